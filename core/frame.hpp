@@ -1,0 +1,29 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+
+namespace camtrig {
+
+/// Counts from 0 at a source's first frame. A lost frame keeps its number.
+using FrameNumber = std::int64_t;
+
+using UtcTime = std::chrono::sys_time<std::chrono::nanoseconds>;
+
+/// Frames `first` to `last`, both included.
+struct FrameRange {
+  FrameNumber first = 0;
+  FrameNumber last = -1;
+
+  constexpr std::int64_t count() const { return last - first + 1; }
+  constexpr bool operator==(const FrameRange&) const = default;
+};
+
+/// What is known of a frame besides its pixels.
+struct FrameStamp {
+  FrameNumber number = 0;
+  UtcTime time{};
+  std::chrono::nanoseconds exposure{};  ///< Zero if unknown.
+};
+
+}  // namespace camtrig
