@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/frame.hpp"
+
+namespace camtrig {
+
+struct CineCheck {
+  std::string checksum;            ///< As `CineWriter::finish` returned it.
+  std::vector<FrameRange> stored;  ///< By the numbers that the frames had at their source.
+};
+
+/// Reads all of one of our recordings. Throws Error if it is damaged, or not ours.
+CineCheck check_cine(const std::filesystem::path& path);
+
+}  // namespace camtrig

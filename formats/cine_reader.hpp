@@ -1,0 +1,46 @@
+#pragma once
+
+#include <vector>
+
+#include "core/file.hpp"
+#include "formats/checksum.hpp"
+#include "formats/cine_header.hpp"
+#include "formats/frame_reader.hpp"
+
+namespace camtrig {
+
+/// Reads a Phantom .cine file or one of our recordings, whose checksums it verifies.
+class CineReader : public FrameReader {
+ public:
+  explicit CineReader(const std::filesystem::path& path);
+
+  const ClipInfo& info() const override { return info_; }
+  std::optional<FrameStamp> read(std::span<std::byte> pixels) override;
+
+  bool is_ours() const { return header_.is_ours; }
+  /// In one of our recordings, that of the frame last read.
+  const cine::Annotation& annotation() const { return annotation_; }
+
+ private:
+  void find_blocks();
+  template <class T>
+  T value_at(std::uint64_t offset) const;
+  void read_pixels(std::uint64_t offset, std::span<std::byte> pixels);
+  FrameStamp read_our_frame(std::uint64_t offset, std::span<std::byte> pixels);
+  FrameStamp read_phantom_frame(std::uint64_t offset, std::span<std::byte> pixels);
+  [[noreturn]] void fail(std::string_view fault) const;
+
+  File file_;
+  cine::Header header_;
+  ClipInfo info_;
+  PlainRows rows_;
+  std::size_t stored_bytes_;
+  std::vector<std::byte> packed_;
+  std::optional<std::uint64_t> times_at_;
+  std::optional<std::uint64_t> exposures_at_;
+  std::uint64_t index_ = 0;
+  FrameNumber first_number_ = 0;
+  cine::Annotation annotation_;
+};
+
+}  // namespace camtrig

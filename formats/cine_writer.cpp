@@ -1,0 +1,83 @@
+#include "formats/cine_writer.hpp"
+
+#include <fcntl.h>
+
+#include <csignal>
+
+#include "core/error.hpp"
+#include "formats/raw_bytes.hpp"
+
+namespace camtrig {
+namespace {
+
+/// The header places the table of offsets with 32 bits.
+constexpr std::int64_t most_frames = 350'000'000;
+
+cine::Recording plan_recording(const FrameLayout& layout, double fps, const FrameStamp& trigger,
+                               std::int64_t max_frames) {
+  if (max_frames < 1 || max_frames > most_frames)
+    throw Error("a recording holds 1 to {} frames, not {}", most_frames, max_frames);
+  FrameLayout stored = make_layout(layout.width, layout.height, layout.bits);
+  stored.mosaic = layout.mosaic;
+  constexpr std::size_t block = DirectStream::block_bytes;
+  return {.layout = stored,
+          .fps = fps,
+          .trigger = trigger,
+          .frames_at = (cine::Tables::end(max_frames) + block - 1) / block * block,
+          .offsets_at = cine::Tables::offsets_at(0)};
+}
+
+}  // namespace
+
+CineWriter::CineWriter(const std::filesystem::path& path, const FrameLayout& layout, double fps,
+                       FrameStamp trigger, std::int64_t max_frames)
+    : recording_(plan_recording(layout, fps, trigger, max_frames)),
+      max_frames_(max_frames),
+      file_(path, O_RDWR | O_CREAT | O_EXCL),
+      stream_(path, recording_.frames_at),
+      tables_(max_frames),
+      rows_(layout) {
+  // A limit on file size must fail the write, not end the process.
+  std::signal(SIGXFSZ, SIG_IGN);
+  cine::write_header(file_, recording_);
+}
+
+void CineWriter::append(std::span<const FrameView> frames, WriteBuffers& buffers) {
+  if (recording_.frames + std::ssize(frames) > max_frames_)
+    throw Error("{} has room for only {} frames", file_.path().native(), max_frames_);
+  for (const FrameView& frame : frames) append_frame(frame, buffers);
+  stream_.release(buffers);
+}
+
+std::string CineWriter::finish() {
+  stream_.finish();
+  tables_.finish(file_, recording_.frames_at, sizeof(cine::Annotation) + recording_.layout.bytes());
+  recording_.offsets_at = cine::Tables::offsets_at(recording_.frames);
+  cine::write_header(file_, recording_);
+  file_.sync();
+  return checksum_.text();
+}
+
+void CineWriter::append_frame(const FrameView& frame, WriteBuffers& buffers) {
+  const FrameStamp& stamp = frame.stamp;
+  if (stamp.number <= last_number_)
+    throw Error("frame {} cannot follow frame {} in {}", stamp.number, last_number_,
+                file_.path().native());
+  const cine::Annotation annotation{
+      .number = stamp.number,
+      .time = stamp.time,
+      .exposure = stamp.exposure,
+      .checksum = rows_.checksum(frame.pixels, stamp.number),
+      .pixel_bytes = static_cast<std::uint32_t>(recording_.layout.bytes())};
+  stream_.write(bytes_of(annotation), buffers);
+  for (int y = recording_.layout.height - 1; y >= 0; --y)
+    stream_.write(rows_.row(frame.pixels, y), buffers);
+
+  tables_.add(file_, stamp);
+  checksum_.add(annotation.checksum);
+  last_number_ = stamp.number;
+  ++recording_.frames;
+  if (stamp.number < recording_.trigger.number) ++recording_.frames_before_trigger;
+}
+
+}  // namespace camtrig

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+
+#include "core/file.hpp"
+#include "core/frame.hpp"
+#include "core/frame_layout.hpp"
+#include "formats/checksum.hpp"
+#include "formats/cine_header.hpp"
+#include "formats/cine_tables.hpp"
+#include "formats/direct_stream.hpp"
+#include "formats/write_buffers.hpp"
+
+namespace camtrig {
+
+struct FrameView {
+  FrameStamp stamp;
+  const std::byte* pixels;
+};
+
+/// Writes one recording, as docs/files.md lays it out. Used by one thread. Every failure is an
+/// Error, after which the writer is of no more use and the file is the caller's to remove.
+class CineWriter {
+ public:
+  /// Creates `path`, which must not exist. Room for the tables of `max_frames` is left as a hole
+  /// of 20 bytes a frame. `fps` is 0 if unknown.
+  CineWriter(const std::filesystem::path& path, const FrameLayout& layout, double fps,
+             FrameStamp trigger, std::int64_t max_frames);
+
+  /// Frame numbers must rise. On return the pixels are no longer needed, though their write may
+  /// still be under way: if it fails, a later call throws. Each call starts a write of its own, so
+  /// pass all the frames at hand.
+  void append(std::span<const FrameView> frames, WriteBuffers& buffers);
+
+  /// Writes the tables and the header, and returns once the disk has everything. The result is the
+  /// checksum of the frames' numbers and pixels, as "xxh3:" and 16 hex digits.
+  std::string finish();
+
+ private:
+  void append_frame(const FrameView& frame, WriteBuffers& buffers);
+
+  cine::Recording recording_;
+  std::int64_t max_frames_;
+  FrameNumber last_number_ = -1;
+  File file_;
+  DirectStream stream_;
+  cine::Tables tables_;
+  PlainRows rows_;
+  RecordingChecksum checksum_;
+};
+
+}  // namespace camtrig

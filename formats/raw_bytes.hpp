@@ -1,0 +1,37 @@
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "core/file.hpp"
+
+namespace camtrig {
+
+static_assert(std::endian::native == std::endian::little, "files are read as they lie in memory");
+
+template <class T>
+std::span<const std::byte> bytes_of(const T& value) {
+  return std::as_bytes(std::span(&value, 1));
+}
+
+/// The `T` at `offset`, or nothing if the file ends first.
+template <class T>
+std::optional<T> read_value(const File& file, std::uint64_t offset) {
+  T value{};
+  if (file.read_at(offset, std::as_writable_bytes(std::span(&value, 1))) < sizeof value)
+    return std::nullopt;
+  return value;
+}
+
+/// `count` bytes from `offset`, or fewer if the file ends first.
+inline std::string read_text(const File& file, std::uint64_t offset, std::size_t count) {
+  std::string text(count, '\0');
+  text.resize(file.read_at(offset, std::as_writable_bytes(std::span(text))));
+  return text;
+}
+
+}  // namespace camtrig

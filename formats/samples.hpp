@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "core/frame_layout.hpp"
+
+namespace camtrig {
+
+/// BT.601 luma, rounded, of samples of up to 16 bits. Grey stays as it is.
+constexpr std::uint32_t luma(std::uint32_t red, std::uint32_t green, std::uint32_t blue) {
+  return (19595 * red + 38470 * green + 7471 * blue + 32768) >> 16;
+}
+
+/// Turns `count` pixels of interleaved red, green and blue samples into luma. A sample is a byte
+/// or a word, as `packing` says.
+void rgb_to_luma(const std::byte* rgb, Packing packing, std::size_t count, std::byte* grey);
+
+/// Spreads `count` samples of 1 to 16 `bits`, packed from each byte's high bit down, into words.
+void unpack_high_first(const std::byte* packed, int bits, std::size_t count, std::byte* words);
+
+/// Spreads the first `count` pixels of a row into words.
+void unpack_row(const std::byte* row, Packing packing, int count, std::byte* words);
+
+/// Swaps top and bottom.
+void flip_rows(std::byte* pixels, const FrameLayout& layout);
+
+/// Swaps left and right, in a frame of bytes or words.
+void mirror_rows(std::byte* pixels, const FrameLayout& layout);
+
+}  // namespace camtrig
