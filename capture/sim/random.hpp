@@ -33,7 +33,7 @@ class Random {
   /// 1 or -1.
   double sign() { return bits() & 1 ? 1 : -1; }
 
-  /// Standard normal values, with true tails out to 8.7. Takes at most two positions for each.
+  /// Standard normal values, with true tails out to 9. Takes at most two positions for each.
   void fill_normal(std::span<float> values);
 
  private:
