@@ -4,16 +4,10 @@
 
 #include "formats/clip_errors.hpp"
 #include "formats/raw_bytes.hpp"
+#include "formats/readers.hpp"
 #include "formats/samples.hpp"
 
 namespace camtrig {
-namespace {
-
-std::size_t pixel_count(const FrameLayout& layout) {
-  return static_cast<std::size_t>(layout.width) * layout.height;
-}
-
-}  // namespace
 
 CineReader::CineReader(const std::filesystem::path& path)
     : file_(path, O_RDONLY),
@@ -102,6 +96,10 @@ FrameStamp CineReader::read_phantom_frame(std::uint64_t offset, std::span<std::b
 
 void CineReader::fail(std::string_view fault) const {
   throw damaged(file_.path(), fmt::format("frame {} of {} {}", index_, header_.frames, fault));
+}
+
+std::unique_ptr<FrameReader> open_cine(const std::filesystem::path& path) {
+  return std::make_unique<CineReader>(path);
 }
 
 }  // namespace camtrig

@@ -2,10 +2,21 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 
 #include "core/frame_layout.hpp"
 
 namespace camtrig {
+
+constexpr std::size_t pixel_count(const FrameLayout& layout) {
+  return static_cast<std::size_t>(layout.width) * layout.height;
+}
+
+/// Takes up memory only as it is filled, so a size that a damaged file claims costs nothing.
+inline auto uninitialised_bytes(std::size_t count) {
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays): a vector would zero them
+  return std::make_unique_for_overwrite<std::byte[]>(count);
+}
 
 /// BT.601 luma, rounded, of samples of up to 16 bits. Grey stays as it is.
 constexpr std::uint32_t luma(std::uint32_t red, std::uint32_t green, std::uint32_t blue) {

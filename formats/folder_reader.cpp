@@ -1,0 +1,160 @@
+#include <algorithm>
+#include <cctype>
+#include <map>
+#include <set>
+#include <string_view>
+#include <vector>
+
+#include "formats/clip_errors.hpp"
+#include "formats/readers.hpp"
+#include "formats/signature.hpp"
+
+namespace camtrig {
+namespace {
+
+using Names = std::vector<std::string>;
+
+bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+char lower(char letter) {
+  return static_cast<char>(std::tolower(static_cast<std::uint8_t>(letter)));
+}
+
+/// Takes the leading digits off `text`, and returns them without their leading zeros.
+std::string_view take_number(std::string_view& text) {
+  while (text.starts_with('0')) text.remove_prefix(1);
+  const std::string_view number(text.begin(), std::ranges::find_if_not(text, is_digit));
+  text.remove_prefix(number.size());
+  return number;
+}
+
+/// Numbers go by value, and letters whatever their case.
+bool naturally_before(std::string_view first, std::string_view second) {
+  std::string_view a = first;
+  std::string_view b = second;
+  while (!a.empty() && !b.empty()) {
+    if (is_digit(a[0]) && is_digit(b[0])) {
+      const std::string_view x = take_number(a);
+      const std::string_view y = take_number(b);
+      if (x != y) return std::pair(x.size(), x) < std::pair(y.size(), y);
+    } else {
+      if (lower(a[0]) != lower(b[0])) return lower(a[0]) < lower(b[0]);
+      a.remove_prefix(1);
+      b.remove_prefix(1);
+    }
+  }
+  return a.empty() && b.empty() ? first < second : a.empty();
+}
+
+/// The image type that a name promises, or "". A damaged frame must not pass for a stray file, so
+/// the content has no say here.
+std::string_view type_of(const std::filesystem::path& name) {
+  static const std::map<std::string, std::string_view> types{
+      {".tif", "TIFF"}, {".tiff", "TIFF"}, {".png", "PNG"}, {".jpg", "JPEG"}, {".jpeg", "JPEG"},
+      {".bmp", "BMP"},  {".pgm", "PGM"},   {".pnm", "PGM"}, {".ppm", "PPM"}};
+  std::string extension = name.extension();
+  std::ranges::transform(extension, extension.begin(), lower);
+  const auto found = types.find(extension);
+  return found == types.end() ? "" : found->second;
+}
+
+/// What the names of one series share: "frame_" for "Frame_012.tif".
+std::string series_of(const std::string& name) {
+  std::string series = name.substr(0, name.rfind('.'));
+  std::erase_if(series, is_digit);
+  std::ranges::transform(series, series.begin(), lower);
+  return series;
+}
+
+std::map<std::string_view, Names> images_by_type(const std::filesystem::path& folder) {
+  std::map<std::string_view, Names> images;
+  std::error_code failure;
+  for (std::filesystem::directory_iterator entry(folder, failure), end; !failure && entry != end;
+       entry.increment(failure)) {
+    std::string name = entry->path().filename();
+    const std::string_view type = type_of(name);
+    std::error_code reported_when_read;
+    if (!type.empty() && !name.starts_with('.') && !entry->is_directory(reported_when_read))
+      images[type].push_back(std::move(name));
+  }
+  if (failure) throw Error("cannot list {}: {}", folder.native(), failure.message());
+  return images;
+}
+
+/// Images of another type, such as a preview, are strays if they are few and named differently.
+bool are_strays(const Names& others, const Names& frames) {
+  if (4 * others.size() > frames.size()) return false;
+  std::set<std::string> series;
+  for (const std::string& name : others) series.insert(series_of(name));
+  return std::ranges::none_of(frames,
+                              [&](const auto& name) { return series.contains(series_of(name)); });
+}
+
+class FolderReader : public FrameReader {
+ public:
+  explicit FolderReader(std::filesystem::path folder) : folder_(std::move(folder)) {
+    choose_frames();
+    std::ranges::sort(names_, naturally_before);
+    open_next();
+    info_.layout = image_->info().layout;
+    info_.frames = std::ssize(names_);
+    // Opening every file of a long series to count its pages would take as long as reading it.
+    if (image_->info().frames > 1) {
+      info_.frames = 0;
+      for (const std::string& name : names_) *info_.frames += *open_image(name)->info().frames;
+    }
+  }
+
+  const ClipInfo& info() const override { return info_; }
+
+  std::optional<FrameStamp> read(std::span<std::byte> pixels) override {
+    while (true) {
+      expect_same_layout(folder_, names_[opened_ - 1], image_->info().layout, info_.layout);
+      if (image_->read(pixels)) return FrameStamp{.number = next_number_++};
+      if (opened_ == names_.size()) return std::nullopt;
+      open_next();
+    }
+  }
+
+ private:
+  void choose_frames() {
+    auto images = images_by_type(folder_);
+    if (images.empty()) throw not_a_clip(folder_, "is a folder with no images in it");
+    auto& [type, frames] =
+        *std::ranges::max_element(images, {}, [](const auto& each) { return each.second.size(); });
+    for (const auto& [other_type, others] : images)
+      if (other_type != type && !are_strays(others, frames))
+        throw Error(
+            "{} mixes {} {} and {} {} images, so it is not clear which are the frames. Keep one "
+            "type in the folder, or name a single file",
+            folder_.native(), frames.size(), type, others.size(), other_type);
+    info_.format = fmt::format("folder of {} images", type);
+    names_ = std::move(frames);
+  }
+
+  std::unique_ptr<FrameReader> open_image(const std::string& name) const {
+    const std::filesystem::path path = folder_ / name;
+    const Opener open = opener_for(path);
+    if (open == nullptr) throw not_a_clip(path, "is not the image that its name promises");
+    return open(path);
+  }
+
+  void open_next() {
+    image_ = open_image(names_[opened_]);
+    ++opened_;
+  }
+
+  std::filesystem::path folder_;
+  Names names_;
+  ClipInfo info_;
+  std::size_t opened_ = 0;
+  std::unique_ptr<FrameReader> image_;
+  FrameNumber next_number_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<FrameReader> open_folder(const std::filesystem::path& path) {
+  return std::make_unique<FolderReader>(path);
+}
+
+}  // namespace camtrig

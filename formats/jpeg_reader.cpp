@@ -1,0 +1,64 @@
+#include <array>
+#include <cstdio>  // jpeglib.h needs it first.
+
+#include <jerror.h>
+#include <jpeglib.h>
+
+#include "formats/clip_errors.hpp"
+#include "formats/image_reader.hpp"
+#include "formats/readers.hpp"
+
+namespace camtrig {
+namespace {
+
+class JpegReader : public ImageReader {
+ public:
+  explicit JpegReader(const std::filesystem::path& path) : ImageReader(path, "JPEG image") {
+    jpeg_.err = jpeg_std_error(&errors_);
+    errors_.error_exit = fail;
+    errors_.emit_message = warn;
+    jpeg_.client_data = this;
+    jpeg_create_decompress(&jpeg_);
+    jpeg_stdio_src(&jpeg_, stream());
+    jpeg_read_header(&jpeg_, TRUE);
+    set_layout(layout_in(path, jpeg_.image_width, jpeg_.image_height, 8));
+  }
+
+ private:
+  struct Decoder : jpeg_decompress_struct {
+    ~Decoder() { jpeg_destroy_decompress(this); }
+  };
+
+  [[noreturn]] static void fail(j_common_ptr jpeg) {
+    std::array<char, JMSG_LENGTH_MAX> message{};
+    jpeg->err->format_message(jpeg, message.data());
+    throw damaged(static_cast<JpegReader*>(jpeg->client_data)->path(), message.data());
+  }
+
+  /// libjpeg only warns of missing data, and makes pixels up. Many cameras pad their markers.
+  static void warn(j_common_ptr jpeg, int level) {
+    const int code = jpeg->err->msg_code;
+    if (level < 0 && code != JWRN_EXTRANEOUS_DATA && code != JWRN_JFIF_MAJOR) fail(jpeg);
+  }
+
+  void decode(std::byte* pixels) override {
+    jpeg_.out_color_space = JCS_GRAYSCALE;
+    jpeg_start_decompress(&jpeg_);
+    while (jpeg_.output_scanline < jpeg_.output_height) {
+      auto* row = reinterpret_cast<JSAMPROW>(pixels + jpeg_.output_scanline * layout().stride);
+      jpeg_read_scanlines(&jpeg_, &row, 1);
+    }
+    jpeg_finish_decompress(&jpeg_);
+  }
+
+  jpeg_error_mgr errors_{};
+  Decoder jpeg_{};
+};
+
+}  // namespace
+
+std::unique_ptr<FrameReader> open_jpeg(const std::filesystem::path& path) {
+  return std::make_unique<JpegReader>(path);
+}
+
+}  // namespace camtrig

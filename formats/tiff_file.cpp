@@ -1,0 +1,76 @@
+#include "formats/tiff_file.hpp"
+
+#include <fcntl.h>
+
+#include <array>
+#include <cstdio>
+
+#include "formats/clip_errors.hpp"
+
+namespace camtrig {
+
+TiffFile::TiffFile(const std::filesystem::path& path) : file_(path, O_RDONLY), size_(file_.size()) {
+  const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
+                                                                             TIFFOpenOptionsFree);
+  TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), 8 * max_frame_pixels);
+  TIFFOpenOptionsSetErrorHandlerExtR(options.get(), note_error, this);
+  TIFFOpenOptionsSetWarningHandlerExtR(
+      options.get(), [](TIFF*, void*, const char*, const char*, std::va_list) { return 1; },
+      nullptr);
+  // "m": a mapped file would count as our memory. "c": a large strip is read in one piece.
+  tiff_.reset(TIFFClientOpenExt(
+      "TIFF", "rmc", this, read, [](thandle_t, void*, tmsize_t) { return tmsize_t{-1}; }, seek,
+      [](thandle_t) { return 0; },
+      [](thandle_t self) { return static_cast<TiffFile*>(self)->size_; }, nullptr, nullptr,
+      options.get()));
+  check(tiff_ != nullptr, "its first page");
+}
+
+bool TiffFile::next_directory() {
+  if (TIFFLastDirectory(get())) return false;
+  const std::string part = fmt::format("page {}", TIFFCurrentDirectory(get()) + 1);
+  check(TIFFReadDirectory(get()), part);
+  return true;
+}
+
+void TiffFile::check(bool succeeded, std::string_view part) {
+  const std::string read_fault = std::exchange(read_fault_, "");
+  const std::string message = std::exchange(message_, "");
+  if (succeeded && read_fault.empty()) return;
+  const std::string& cause = read_fault.empty() ? message : read_fault;
+  throw damaged(path(), fmt::format("{} cannot be read ({})", part,
+                                    cause.empty() ? "its directory is not valid" : cause));
+}
+
+tmsize_t TiffFile::read(thandle_t self, void* into, tmsize_t count) {
+  TiffFile& file = *static_cast<TiffFile*>(self);
+  const std::span bytes(static_cast<std::byte*>(into), count);
+  const std::uint64_t at = file.position_ + file.shift_;
+  try {
+    const std::size_t got = at < file.size_ ? file.file_.read_at(at, bytes) : 0;
+    if (got < bytes.size()) file.read_fault_ = "the file ends too soon";
+    file.position_ += got;
+    return static_cast<tmsize_t>(got);
+  } catch (const Error& error) {
+    file.read_fault_ = error.what();
+    return 0;
+  }
+}
+
+toff_t TiffFile::seek(thandle_t self, toff_t offset, int whence) {
+  TiffFile& file = *static_cast<TiffFile*>(self);
+  if (whence == SEEK_CUR) offset += file.position_;
+  if (whence == SEEK_END) offset += file.size_;
+  return file.position_ = offset;
+}
+
+int TiffFile::note_error(TIFF* /*tiff*/, void* self, const char* /*module*/, const char* format,
+                         std::va_list arguments) {
+  std::array<char, 256> text{};
+  std::vsnprintf(text.data(), text.size(), format, arguments);
+  std::string& message = static_cast<TiffFile*>(self)->message_;
+  if (message.empty()) message = text.data();
+  return 1;  // Handled: libtiff prints nothing.
+}
+
+}  // namespace camtrig

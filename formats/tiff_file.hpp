@@ -1,0 +1,57 @@
+#pragma once
+
+#include <tiffio.h>
+
+#include <cstdarg>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "core/file.hpp"
+
+namespace camtrig {
+
+/// An open TIFF file whose faults become Errors. libtiff reads through this class, because it
+/// passes over some reads beyond a file's end, and would take a truncated stack for a short one.
+class TiffFile {
+ public:
+  explicit TiffFile(const std::filesystem::path& path);
+  TiffFile(const TiffFile&) = delete;
+  TiffFile& operator=(const TiffFile&) = delete;
+
+  TIFF* get() const { return tiff_.get(); }
+  const std::filesystem::path& path() const { return file_.path(); }
+
+  /// A tag of the current directory, or its default. `T` is the type that libtiff documents.
+  template <class T>
+  T tag(std::uint32_t name, T otherwise = {}) const {
+    TIFFGetFieldDefaulted(get(), name, &otherwise);
+    return otherwise;
+  }
+
+  /// Goes to the next directory, unless this is the last. Throws if it cannot be read.
+  bool next_directory();
+
+  /// Makes every read come from `bytes` further into the file.
+  void shift_reads(std::uint64_t bytes) { shift_ = bytes; }
+
+  /// Throws unless the last call of libtiff, which was to read `part`, `succeeded` on whole data.
+  void check(bool succeeded, std::string_view part);
+
+ private:
+  static tmsize_t read(thandle_t self, void* into, tmsize_t count);
+  static toff_t seek(thandle_t self, toff_t offset, int whence);
+  static int note_error(TIFF* tiff, void* self, const char* module, const char* format,
+                        std::va_list arguments);
+
+  File file_;
+  std::uint64_t size_;
+  std::uint64_t position_ = 0;
+  std::uint64_t shift_ = 0;
+  std::string read_fault_;
+  std::string message_;  ///< libtiff's first since the last check.
+  std::unique_ptr<TIFF, void (*)(TIFF*)> tiff_{nullptr, TIFFClose};
+};
+
+}  // namespace camtrig

@@ -1,0 +1,143 @@
+#include <charconv>
+#include <cmath>
+#include <map>
+
+#include "formats/clip_errors.hpp"
+#include "formats/readers.hpp"
+#include "formats/tiff_file.hpp"
+#include "formats/tiff_page.hpp"
+
+namespace camtrig {
+namespace {
+
+/// The "key=value" lines that ImageJ puts in the first page's description.
+class ImageJNotes {
+ public:
+  explicit ImageJNotes(const TiffFile& file)
+      : text_(file.tag<const char*>(TIFFTAG_IMAGEDESCRIPTION, "")) {
+    if (!text_.starts_with("ImageJ=")) text_.clear();
+  }
+
+  std::int64_t images() const { return number<std::uint32_t>("images"); }
+
+  /// `finterval` is how the frames were taken; `fps` may be just how they are played.
+  std::optional<double> fps() const {
+    static const std::map<std::string_view, double> units_a_second{
+        {"", 1},       {"s", 1},          {"sec", 1},        {"seconds", 1}, {"ms", 1e3},
+        {"msec", 1e3}, {"us", 1e6},       {"usec", 1e6},     {"µs", 1e6},    {"\\u00B5s", 1e6},
+        {"ns", 1e9},   {"min", 1.0 / 60}, {"hr", 1.0 / 3600}};
+    const auto unit = units_a_second.find(value("tunit"));
+    const auto interval = number<double>("finterval");
+    const double rate = interval > 0 && unit != units_a_second.end() ? unit->second / interval
+                                                                     : number<double>("fps");
+    return std::isfinite(rate) && rate > 0 ? std::optional(rate) : std::nullopt;
+  }
+
+ private:
+  std::string_view value(std::string_view key) const {
+    const std::size_t at = text_.find(fmt::format("\n{}=", key));
+    if (at == std::string::npos) return {};
+    const auto rest = std::string_view(text_).substr(at + key.size() + 2);
+    return rest.substr(0, rest.find('\n'));
+  }
+
+  template <class T>
+  T number(std::string_view key) const {
+    const std::string_view text = value(key);
+    T result = 0;
+    std::from_chars(text.begin(), text.end(), result);
+    return result;
+  }
+
+  std::string text_;
+};
+
+bool is_frame(const TiffFile& file) {
+  return (file.tag<std::uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) ==
+         0;
+}
+
+bool to_next_frame(TiffFile& file) {
+  while (file.next_directory())
+    if (is_frame(file)) return true;
+  return false;
+}
+
+/// Counts up to the first damage, which reading reports when it gets there.
+std::int64_t count_frames(const std::filesystem::path& path) {
+  TiffFile file(path);
+  std::int64_t frames = is_frame(file) ? 1 : 0;
+  try {
+    while (to_next_frame(file)) ++frames;
+  } catch (const Error&) {
+    return frames;
+  }
+  return frames;
+}
+
+/// The size of the current page's pixels if they lie as ImageJ puts them: uncompressed, in one
+/// piece, and after the directory. Otherwise 0.
+std::uint64_t contiguous_bytes(const TiffFile& file) {
+  TIFF* tiff = file.get();
+  const std::uint64_t start = TIFFGetStrileOffset(tiff, 0);
+  if (file.tag<std::uint16_t>(TIFFTAG_COMPRESSION) != COMPRESSION_NONE || TIFFIsTiled(tiff) ||
+      start < TIFFCurrentDirOffset(tiff))
+    return 0;
+  for (std::uint32_t strip = 1; strip < TIFFNumberOfStrips(tiff); ++strip)
+    if (TIFFGetStrileOffset(tiff, strip) != start + strip * TIFFStripSize64(tiff)) return 0;
+  if (file.tag<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE &&
+      file.tag<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL) > 1)
+    return 0;
+  return TIFFScanlineSize64(tiff) * file.tag<std::uint32_t>(TIFFTAG_IMAGELENGTH);
+}
+
+class TiffReader : public FrameReader {
+ public:
+  explicit TiffReader(const std::filesystem::path& path) : file_(path) {
+    const ImageJNotes notes(file_);
+    if (!is_frame(file_) && !to_next_frame(file_)) throw not_a_clip(path, "holds only previews");
+    info_ = {.layout = TiffPage(file_).layout(), .fps = notes.fps()};
+    const std::int64_t pages = TIFFLastDirectory(file_.get()) ? 1 : count_frames(path);
+    info_.frames = std::max(pages, notes.images());
+    info_.format = info_.frames == 1 ? "TIFF image" : "TIFF stack";
+    // Past 4 GB, ImageJ writes one directory and all the frames after it, back to back.
+    if (pages == 1 && notes.images() > 1) frame_step_ = contiguous_bytes(file_);
+  }
+
+  const ClipInfo& info() const override { return info_; }
+
+  std::optional<FrameStamp> read(std::span<std::byte> pixels) override {
+    if (next_ > 0 && !advance()) return std::nullopt;
+    const std::string name = fmt::format("frame {}", next_);
+    TiffPage page(file_);
+    expect_same_layout(file_.path(), name, page.layout(), info_.layout);
+    page.read(pixels.data(), name);
+    return FrameStamp{.number = next_++};
+  }
+
+ private:
+  bool advance() {
+    if (frame_step_ > 0) {
+      file_.shift_reads(next_ * frame_step_);
+      return next_ < info_.frames;
+    }
+    if (to_next_frame(file_)) return true;
+    if (next_ < info_.frames)
+      throw damaged(file_.path(),
+                    fmt::format("it holds {} of its {} frames", next_, *info_.frames));
+    return false;
+  }
+
+  TiffFile file_;
+  ClipInfo info_;
+  std::uint64_t frame_step_ = 0;  ///< Not 0 if the frames have no directories of their own.
+  FrameNumber next_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<FrameReader> open_tiff(const std::filesystem::path& path) {
+  return std::make_unique<TiffReader>(path);
+}
+
+}  // namespace camtrig

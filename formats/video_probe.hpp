@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "formats/child_process.hpp"
+
+namespace camtrig {
+
+/// Starts ffmpeg or ffprobe on the local file at `path`, which may only be of a video format: not
+/// a playlist, a name pattern or text. `before` are options for the input.
+std::unique_ptr<ChildProcess> start_on_video(const std::string& program,
+                                             const std::vector<std::string>& before,
+                                             const std::filesystem::path& path,
+                                             const std::vector<std::string>& after);
+
+/// The first of the `messages` of ffmpeg or ffprobe that tells of a fault, or "".
+std::string first_fault(const std::string& messages);
+
+/// What a container says of its first video stream.
+struct VideoFacts {
+  std::string container;  ///< ffmpeg's first name for it: "avi", "mov".
+  std::string codec;
+  int bits = 8;
+  std::optional<double> fps;
+  std::optional<std::int64_t> frames;
+  std::uint64_t first_packet_at = 0;
+  std::uint64_t first_packet_bytes = 0;
+};
+
+/// Asks ffprobe. Throws Error if the file is not a video.
+VideoFacts probe_video(const std::filesystem::path& path);
+
+}  // namespace camtrig

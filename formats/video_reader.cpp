@@ -1,0 +1,96 @@
+#include <sstream>
+#include <string_view>
+
+#include "formats/clip_errors.hpp"
+#include "formats/readers.hpp"
+#include "formats/video_container.hpp"
+#include "formats/video_probe.hpp"
+
+namespace camtrig {
+namespace {
+
+/// ffmpeg sends YUV4MPEG: a line with the size, which is final only once the picture is rotated,
+/// and then each frame after this mark.
+constexpr std::string_view frame_mark = "FRAME\n";
+
+/// The grey depths of YUV4MPEG are 8, 9, 10, 12 and 16 bits.
+int grey_depth(int bits) {
+  if (bits <= 8) return 8;
+  return bits == 9 || bits == 10 || bits == 12 ? bits : 16;
+}
+
+std::unique_ptr<ChildProcess> start_decoder(const std::filesystem::path& path, int bits) {
+  // -xerror stops at the first damaged frame. -r replaces the file's times, which may repeat, and
+  // passthrough then hands on every frame once.
+  return start_on_video("ffmpeg", {"-nostdin", "-xerror", "-r", "1"}, path,
+                        {"-map", "0:V:0", "-fps_mode", "passthrough", "-pix_fmt",
+                         bits == 8 ? "gray" : fmt::format("gray{}le", bits), "-strict", "-1", "-f",
+                         "yuv4mpegpipe", "pipe:1"});
+}
+
+class VideoReader : public FrameReader {
+ public:
+  explicit VideoReader(std::filesystem::path path)
+      : path_(std::move(path)),
+        facts_(probe_video(path_)),
+        ffmpeg_(start_decoder(path_, grey_depth(facts_.bits))),
+        info_{fmt::format("video ({} in {})", facts_.codec, facts_.container), read_layout(),
+              facts_.fps, facts_.frames} {}
+
+  const ClipInfo& info() const override { return info_; }
+
+  std::optional<FrameStamp> read(std::span<std::byte> pixels) override {
+    if (has_ended_) return std::nullopt;
+    const std::string mark = ffmpeg_->read_text(frame_mark.size());
+    const std::size_t bytes = info_.layout.bytes();
+    if (mark == frame_mark && ffmpeg_->read(pixels.first(bytes)) == bytes)
+      return FrameStamp{.number = frames_read_++};
+    has_ended_ = true;
+    expect_clean_end();
+    if (!mark.empty()) fail("ffmpeg stopped inside a frame");
+    return std::nullopt;
+  }
+
+ private:
+  FrameLayout read_layout() {
+    std::string line;
+    for (std::string next; next = ffmpeg_->read_text(1), !next.empty() && next != "\n";)
+      line += next;
+    std::istringstream words(line);
+    std::string signature;
+    char letter = 0;
+    std::int64_t width = 0;
+    std::int64_t height = 0;
+    if (!(words >> signature >> letter >> width >> letter >> height)) expect_clean_end();
+    return layout_in(path_, width, height, grey_depth(facts_.bits));
+  }
+
+  /// ffmpeg's exit status is 0 after many a fault, so its messages count too.
+  void expect_clean_end() {
+    const bool succeeded = ffmpeg_->wait();
+    const std::string fault = first_fault(ffmpeg_->messages());
+    if (!fault.empty()) fail(fmt::format("ffmpeg says \"{}\"", fault));
+    if (!succeeded) fail("ffmpeg was stopped");
+    if (frames_read_ == 0) fail("it has no more");
+    if (!container_is_whole(path_, facts_, frames_read_)) fail("a part of the file is missing");
+  }
+
+  [[noreturn]] void fail(std::string_view cause) const {
+    throw damaged(path_, fmt::format("{} frames were read, and {}", frames_read_, cause));
+  }
+
+  std::filesystem::path path_;
+  VideoFacts facts_;
+  std::unique_ptr<ChildProcess> ffmpeg_;
+  FrameNumber frames_read_ = 0;
+  bool has_ended_ = false;
+  ClipInfo info_;
+};
+
+}  // namespace
+
+std::unique_ptr<FrameReader> open_video(const std::filesystem::path& path) {
+  return std::make_unique<VideoReader>(path);
+}
+
+}  // namespace camtrig
