@@ -1,55 +1,105 @@
 #include "trigger/cpu/measurer.hpp"
 
-#include "core/pixel_loader.hpp"
+#include <memory>
+#include <vector>
 
-namespace camtrig {
+// Highway compiles this file, and the -inl.hpp headers with it, once for each instruction set.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "trigger/cpu/measurer.cpp"
+#include <hwy/foreach_target.h>
+
+#include "trigger/cpu/histogram-inl.hpp"
+#include "trigger/cpu/level_count-inl.hpp"
+#include "trigger/cpu/strip-inl.hpp"
+#include "trigger/cpu/tile_sums-inl.hpp"
+#include "trigger/cpu/unpacker-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace camtrig::HWY_NAMESPACE {
 namespace {
 
-template <Packing P>
-void measure_tile(const FrameLayout& layout, const Measure& measure, const std::byte* frame,
-                  const Region& tile, std::uint32_t* sums) {
-  std::uint32_t sum = 0;
-  std::uint32_t brightest = 0;
-  for (int y = tile.y; y < tile.bottom(); ++y) {
-    for (int x = tile.x; x < tile.right(); ++x) {
-      const auto level = std::min(load_pixel<P>(frame + y * layout.stride, x), layout.full_scale());
-      sum += level;
-      brightest = std::max(brightest, level);
-      if (measure.kind == MeasureKind::histogram) ++sums[bin_of(level, measure.bins, layout.bits)];
-      if (measure.kind == MeasureKind::level_count)
-        *sums += level >= measure.low && level <= measure.high;
-    }
+/// Pixels are fetched whole strips ahead, and at least so many bytes, to hide memory's latency.
+constexpr std::size_t min_read_ahead = 8192;
+
+template <class Pixel>
+std::unique_ptr<Tally<Pixel>> make_tally(const Measure& measure, const FrameLayout& layout) {
+  switch (measure.kind) {
+    case MeasureKind::histogram: return make_histogram<Pixel>(measure, layout);
+    case MeasureKind::level_count: return std::make_unique<LevelCount<Pixel>>(measure, layout);
+    case MeasureKind::tile_sums: return std::make_unique<TileSums<Pixel>>(measure);
   }
-  if (measure.kind != MeasureKind::tile_sums) return;
-  const Region tiles = tiles_under(measure.region);
-  sums[(tile.y / tile_side - tiles.y) * tiles.width + tile.x / tile_side - tiles.x] =
-      sum - brightest;
+  __builtin_unreachable();
+}
+
+/// Walks down a frame, and shows each strip to every measure that it concerns.
+template <class Pixel>
+class StripPass final : public Measurer::Pass {
+ public:
+  explicit StripPass(const Plan& plan)
+      : plan_(plan), read_ahead_(hwy::RoundUpTo(min_read_ahead, tile_side * plan.layout.stride)) {
+    for (const Measure& measure : plan.measures())
+      tallies_.push_back(make_tally<Pixel>(measure, plan.layout));
+    if (plan.layout.packing != Packing::byte && plan.layout.packing != Packing::word)
+      unpacker_ = std::make_unique<Unpacker>(plan.layout);
+  }
+
+  void run(const std::byte* frame, int top, int bottom, std::uint32_t* counters,
+           std::uint32_t* sums) override {
+    const auto results = [&](const Measure& measure) {
+      return (measure.offset < plan_.counters ? counters : sums) + measure.offset;
+    };
+    for (int y = top; y < bottom; y += tile_side) {
+      const Region needed = intersection(plan_.bounds, {0, y, plan_.layout.width, tile_side});
+      if (needed.empty()) continue;
+      const Strip<Pixel> strip = strip_at(frame, y, needed);
+      for (int i = 0; i < plan_.measure_count; ++i) {
+        const Measure& measure = plan_.table[i];
+        const Region part = intersection(measure.region, needed);
+        if (!part.empty()) tallies_[i]->add(strip, part, results(measure));
+      }
+    }
+    for (int i = 0; i < plan_.measure_count; ++i) tallies_[i]->finish(results(plan_.table[i]));
+  }
+
+ private:
+  HWY_INLINE Strip<Pixel> strip_at(const std::byte* frame, int top, Region needed) {
+    if constexpr (sizeof(Pixel) == 2) {
+      if (unpacker_) return unpacker_->unpack(in_place<std::uint8_t>(frame, top), needed);
+    }
+    return in_place<Pixel>(frame, top);
+  }
+
+  template <class Stored>
+  HWY_INLINE Strip<Stored> in_place(const std::byte* frame, int top) const {
+    const FrameLayout& layout = plan_.layout;
+    return {.bytes = reinterpret_cast<const std::uint8_t*>(frame) + top * layout.stride,
+            .stride = layout.stride,
+            .top = top,
+            .read_ahead = read_ahead_,
+            .full_scale = static_cast<Stored>(layout.full_scale())};
+  }
+
+  Plan plan_;
+  std::size_t read_ahead_;
+  std::vector<std::unique_ptr<Tally<Pixel>>> tallies_;
+  std::unique_ptr<Unpacker> unpacker_;
+};
+
+std::unique_ptr<Measurer::Pass> make_pass(const Plan& plan) {
+  if (plan.layout.packing == Packing::byte) return std::make_unique<StripPass<std::uint8_t>>(plan);
+  return std::make_unique<StripPass<std::uint16_t>>(plan);
 }
 
 }  // namespace
+}  // namespace camtrig::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
 
-struct Measurer::Scratch {
-  Plan plan;
-};
+#if HWY_ONCE
+namespace camtrig {
 
-Measurer::Measurer(const Plan& plan) : scratch_(std::make_unique<Scratch>(plan)) {}
-Measurer::Measurer(Measurer&&) noexcept = default;
-Measurer& Measurer::operator=(Measurer&&) noexcept = default;
-Measurer::~Measurer() = default;
+HWY_EXPORT(make_pass);
 
-void Measurer::measure(const std::byte* frame, int top, int bottom, std::uint32_t* sums) {
-  const FrameLayout& layout = scratch_->plan.layout;
-  with_packing(layout.packing, [&](auto packing) {
-    for (int y = top; y < bottom; y += tile_side) {
-      for (const Measure& measure : scratch_->plan.measures()) {
-        for (int x = 0; x < layout.width; x += tile_side) {
-          const Region tile = intersection(measure.region, {x, y, tile_side, tile_side});
-          if (!tile.empty())
-            measure_tile<packing.value>(layout, measure, frame, tile, sums + measure.offset);
-        }
-      }
-    }
-  });
-}
+Measurer::Measurer(const Plan& plan) : pass_(HWY_DYNAMIC_DISPATCH(make_pass)(plan)) {}
 
 }  // namespace camtrig
+#endif

@@ -13,18 +13,30 @@ namespace camtrig {
 class Measurer {
  public:
   explicit Measurer(const Plan& plan);
-  Measurer(Measurer&&) noexcept;
-  Measurer& operator=(Measurer&&) noexcept;
-  ~Measurer();
 
   /// Measures pixel rows `top` up to `bottom`, in one pass. `top` is a multiple of `tile_side`,
   /// and so is `bottom` unless it is the frame's height. Adds to the counters in `sums` and writes
   /// these rows' tile sums. May read up to 64 bytes past the frame's end.
-  void measure(const std::byte* frame, int top, int bottom, std::uint32_t* sums);
+  void measure(const std::byte* frame, int top, int bottom, std::uint32_t* sums) {
+    measure(frame, top, bottom, sums, sums);
+  }
+
+  /// The same, with the plan's counters in an array of their own, for threads that share `sums`.
+  void measure(const std::byte* frame, int top, int bottom, std::uint32_t* counters,
+               std::uint32_t* sums) {
+    pass_->run(frame, top, bottom, counters, sums);
+  }
+
+  /// Implemented once for each instruction set.
+  class Pass {
+   public:
+    virtual ~Pass() = default;
+    virtual void run(const std::byte* frame, int top, int bottom, std::uint32_t* counters,
+                     std::uint32_t* sums) = 0;
+  };
 
  private:
-  struct Scratch;
-  std::unique_ptr<Scratch> scratch_;
+  std::unique_ptr<Pass> pass_;
 };
 
 }  // namespace camtrig
