@@ -19,6 +19,7 @@ class BmpReader : public ImageReader {
       throw not_a_clip(path, "is not an uncompressed BMP image");
     // The height is negative if the top row comes first.
     set_layout(layout_in(path, width, std::abs(std::int64_t{height}), 8));
+    expect_room_for(path, pixel_count(layout()) / 8);
   }
 
  private:
@@ -38,8 +39,6 @@ class BmpReader : public ImageReader {
   };
 
   void decode(std::byte* pixels) override {
-    std::error_code unknown_is_large;
-    if (file_size(path(), unknown_is_large) < pixel_count(layout()) / 8) fail_short();
     constexpr stbi_io_callbacks callbacks{Source::read, Source::skip, Source::at_end};
     Source source{stream()};
     int width = 0;
@@ -48,12 +47,11 @@ class BmpReader : public ImageReader {
         stbi_load_from_callbacks(&callbacks, &source, &width, &height, nullptr, 3),
         stbi_image_free);
     if (!rgb) throw damaged(path(), stbi_failure_reason());
-    if (source.ran_out || width != layout().width || height != layout().height) fail_short();
+    if (source.ran_out || width != layout().width || height != layout().height)
+      throw damaged(path(), "it ends before its last row");
     rgb_to_luma(reinterpret_cast<const std::byte*>(rgb.get()), Packing::byte, pixel_count(layout()),
                 pixels);
   }
-
-  [[noreturn]] void fail_short() const { throw damaged(path(), "it ends before its last row"); }
 };
 
 }  // namespace

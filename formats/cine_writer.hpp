@@ -32,8 +32,7 @@ class CineWriter {
              FrameStamp trigger, std::int64_t max_frames);
 
   /// Frame numbers must rise. On return the pixels are no longer needed, though their write may
-  /// still be under way: if it fails, a later call throws. Each call starts a write of its own, so
-  /// pass all the frames at hand.
+  /// still be under way: if it fails, a later call throws.
   void append(std::span<const FrameView> frames, WriteBuffers& buffers);
 
   /// Writes the tables and the header, and returns once the disk has everything. The result is the

@@ -32,6 +32,13 @@ inline FrameLayout layout_in(const std::filesystem::path& path, std::int64_t wid
   }
 }
 
+/// Refuses a file too short for the frame that it claims, before anyone allocates for that.
+inline void expect_room_for(const std::filesystem::path& path, std::uint64_t least_bytes) {
+  std::error_code unknown_is_large;
+  if (file_size(path, unknown_is_large) < least_bytes)
+    throw damaged(path, "it is too short for a frame of the size that it states");
+}
+
 /// Throws unless `part` of the clip at `path`, such as "page 3", has the first frame's layout.
 inline void expect_same_layout(const std::filesystem::path& path, std::string_view part,
                                const FrameLayout& found, const FrameLayout& first) {

@@ -22,6 +22,8 @@ class JpegReader : public ImageReader {
     jpeg_stdio_src(&jpeg_, stream());
     jpeg_read_header(&jpeg_, TRUE);
     set_layout(layout_in(path, jpeg_.image_width, jpeg_.image_height, 8));
+    // Huffman codes take at least a bit for each block of 64 pixels.
+    if (!jpeg_.arith_code) expect_room_for(path, layout().bytes() / 64 / 8);
   }
 
  private:

@@ -19,6 +19,9 @@ class PngReader : public ImageReader {
     set_layout(layout_in(path, png_get_image_width(png_.state, png_.info),
                          png_get_image_height(png_.state, png_.info),
                          png_get_bit_depth(png_.state, png_.info) == 16 ? 16 : 8));
+    constexpr std::size_t best_deflate_ratio = 1032;
+    expect_room_for(path,
+                    layout().height * png_get_rowbytes(png_.state, png_.info) / best_deflate_ratio);
   }
 
  private:

@@ -21,6 +21,7 @@ class PnmReader : public ImageReader {
     const std::uint32_t height = next_number();
     const auto bits = static_cast<int>(std::bit_width(next_number()));
     set_layout(layout_in(path, width, height, std::max(bits, 8)));
+    expect_room_for(path, layout().bytes());
   }
 
  private:

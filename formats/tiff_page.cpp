@@ -125,6 +125,8 @@ void TiffPage::read_chunks(std::byte* pixels, std::string_view name) {
       is_tiled_ ? layout_in(file_.path(), file_.tag<std::uint32_t>(TIFFTAG_TILEWIDTH),
                             file_.tag<std::uint32_t>(TIFFTAG_TILELENGTH), 8)
                 : layout_in(file_.path(), stored_.width, strip_rows, 8);
+  constexpr std::size_t any_sane_tile = 4096 * 4096;
+  file_.check(pixel_count(chunk) <= std::max(any_sane_tile, 4 * pixel_count(stored_)), name);
   const int planes = is_planar_ && photometric_ == PHOTOMETRIC_RGB ? 3 : 1;
   const tmsize_t row_bytes = (chunk.width * (is_planar_ ? 1 : channels_) * bits_ + 7) / 8;
   const tmsize_t plane_bytes = row_bytes * chunk.height;

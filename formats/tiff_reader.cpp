@@ -97,6 +97,8 @@ class TiffReader : public FrameReader {
     const ImageJNotes notes(file_);
     if (!is_frame(file_) && !to_next_frame(file_)) throw not_a_clip(path, "holds only previews");
     info_ = {.layout = TiffPage(file_).layout(), .fps = notes.fps()};
+    if (file_.tag<std::uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_NONE)
+      expect_room_for(path, info_.layout.bytes() / 8);
     const std::int64_t pages = TIFFLastDirectory(file_.get()) ? 1 : count_frames(path);
     info_.frames = std::max(pages, notes.images());
     info_.format = info_.frames == 1 ? "TIFF image" : "TIFF stack";

@@ -50,9 +50,11 @@ bool mov_is_whole(const File& file) {
   return true;
 }
 
+/// A line of header, and then frames of one size, each after a mark.
 bool y4m_is_whole(const File& file, const VideoFacts& facts) {
-  const std::uint64_t step = std::string_view("FRAME\n").size() + facts.first_packet_bytes;
-  return (file.size() - facts.first_packet_at) % step == 0;
+  const std::size_t header_bytes = read_text(file, 0, 256).find('\n') + 1;
+  const std::uint64_t step = std::string_view("FRAME\n").size() + facts.y4m_frame_bytes;
+  return (file.size() - header_bytes) % step == 0;
 }
 
 /// Where `mark` ends, if it is in the file's first few kilobytes.
@@ -80,8 +82,16 @@ bool ogg_is_whole(const File& file) {
   constexpr std::uint64_t longest_page = 65536;
   const std::string tail =
       read_text(file, file.size() - std::min(file.size(), longest_page), longest_page);
-  const std::size_t page = tail.rfind("OggS");
-  return page != std::string::npos && page + 5 < tail.size() && (tail[page + 5] & 4) != 0;
+  const std::size_t start = tail.rfind("OggS");
+  constexpr std::size_t head_bytes = 27;
+  if (start == std::string::npos || start + head_bytes > tail.size()) return false;
+  const std::string_view page = std::string_view(tail).substr(start);
+  // The head ends with a count of segments, and a byte for the length of each follows it.
+  std::size_t bytes = head_bytes;
+  for (const char segment :
+       page.substr(head_bytes, static_cast<std::uint8_t>(page[head_bytes - 1])))
+    bytes += 1 + static_cast<std::uint8_t>(segment);
+  return (page[5] & 4) != 0 && bytes <= page.size();
 }
 
 /// A transport stream is all packets of 188 bytes, or of 192 or 204 with extras.

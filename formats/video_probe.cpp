@@ -141,22 +141,23 @@ std::string first_fault(const std::string& messages) {
 VideoFacts probe_video(const std::filesystem::path& path) {
   const std::string entries =
       "stream=codec_name,pix_fmt,r_frame_rate,avg_frame_rate,nb_frames,duration:"
-      "format=format_name,duration,size:packet=pos,size:pixel_format=name:component=bit_depth";
+      "format=format_name,duration,size:pixel_format=name:component=bit_depth";
   const Report report = ask_ffprobe(path, {"-read_intervals", "%+#1", "-show_entries", entries});
   if (report.text(stream + "codec_name").empty())
     throw not_a_clip(path, "is neither an image nor a video of a format that camtrig knows");
 
   const std::string names = report.text("format.format_name");
   const std::optional<double> fps = rate_of(report);
-  VideoFacts facts{
-      .container = names.substr(0, names.find(',')),
-      .codec = report.text(stream + "codec_name"),
-      .bits = depth_of(report),
-      .fps = fps,
-      .frames = length_of(report, fps.value_or(0)),
-      .first_packet_at = static_cast<std::uint64_t>(report.number("packets.packet.0.pos")),
-      .first_packet_bytes = static_cast<std::uint64_t>(report.number("packets.packet.0.size"))};
+  VideoFacts facts{.container = names.substr(0, names.find(',')),
+                   .codec = report.text(stream + "codec_name"),
+                   .bits = depth_of(report),
+                   .fps = fps,
+                   .frames = length_of(report, fps.value_or(0))};
   if (facts.container == "matroska" && fps == 1000) measure_rate(path, facts);
+  if (facts.container == "yuv4mpegpipe")
+    facts.y4m_frame_bytes =
+        std::llround(ask_ffprobe(path, {"-read_intervals", "%+#1", "-show_entries", "packet=size"})
+                         .number("packets.packet.0.size"));
   return facts;
 }
 

@@ -28,8 +28,7 @@ struct VideoFacts {
   int bits = 8;
   std::optional<double> fps;
   std::optional<std::int64_t> frames;
-  std::uint64_t first_packet_at = 0;
-  std::uint64_t first_packet_bytes = 0;
+  std::uint64_t y4m_frame_bytes = 0;
 };
 
 /// Asks ffprobe. Throws Error if the file is not a video.

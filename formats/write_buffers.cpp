@@ -7,40 +7,46 @@ WriteBuffers::WriteBuffers()
       thread_([this](const std::stop_token& stop) { write_until(stop); }) {}
 
 std::span<std::byte> WriteBuffers::acquire() {
-  if (last_write_.at(current_).valid()) last_write_.at(current_).wait();
-  return current();
+  if (used_ == 0 && last_write_.at(current_).valid()) last_write_.at(current_).wait();
+  return room();
 }
 
 std::shared_future<void> WriteBuffers::submit(std::shared_ptr<const File> file,
                                               std::uint64_t offset, std::size_t bytes) {
-  // The task lets go of the file when it runs: its result lives on, and must not keep it open.
-  std::packaged_task<void()> task(
-      [file = std::move(file), offset, data = current().first(bytes)]() mutable {
-        std::exchange(file, nullptr)->write_at(offset, data);
-      });
-  std::shared_future<void> result = task.get_future().share();
-  last_write_.at(current_) = result;
-  current_ = (current_ + 1) % buffer_count;
+  std::shared_future<void>& result = last_write_.at(current_);
   {
     const std::scoped_lock lock(mutex_);
-    queue_.push_back(std::move(task));
+    if (used_ > 0 && !queue_.empty() && queue_.back().file == file) {
+      std::span<const std::byte>& waiting = queue_.back().bytes;
+      waiting = {waiting.data(), waiting.size() + bytes};
+    } else {
+      queue_.push_back({std::move(file), offset, room().first(bytes)});
+      result = queue_.back().outcome.get_future();
+    }
   }
   queued_.notify_one();
+  used_ = (used_ + bytes) % buffer_bytes;
+  if (used_ == 0) current_ = (current_ + 1) % buffer_count;
   return result;
 }
 
-std::span<std::byte> WriteBuffers::current() const {
-  return memory_.bytes().subspan(current_ * buffer_bytes, buffer_bytes);
+std::span<std::byte> WriteBuffers::room() const {
+  return memory_.bytes().subspan(current_ * buffer_bytes + used_, buffer_bytes - used_);
 }
 
 void WriteBuffers::write_until(const std::stop_token& stop) {
-  std::unique_lock lock(mutex_);
-  while (queued_.wait(lock, stop, [this] { return !queue_.empty(); })) {
-    std::packaged_task<void()> task = std::move(queue_.front());
+  while (true) {
+    std::unique_lock lock(mutex_);
+    if (!queued_.wait(lock, stop, [this] { return !queue_.empty(); })) return;
+    Write write = std::move(queue_.front());
     queue_.pop_front();
     lock.unlock();
-    task();
-    lock.lock();
+    try {
+      write.file->write_at(write.offset, write.bytes);
+      write.outcome.set_value();
+    } catch (...) {
+      write.outcome.set_exception(std::current_exception());
+    }
   }
 }
 

@@ -1,0 +1,2 @@
+add_executable(recording_bench recording_bench.cpp)
+target_link_libraries(recording_bench PRIVATE camtrig_formats benchmark::benchmark_main)
