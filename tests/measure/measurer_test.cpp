@@ -90,10 +90,13 @@ TEST_P(MeasurerTest, EqualsTheReferenceInBandsFrameAfterFrame) {
     for (int frames = 0; frames < 2; ++frames) {
       const auto frame = pick_bytes(plan.layout.bytes() + slack);
       const int band = tile_side * pick(1, 12);
+      Sums counters(plan.counters);
       Sums sums = unmeasured(plan);
       // Last band first, so that a write past a band's own tiles is not painted over.
       for (int top = (height - 1) / band * band; top >= 0; top -= band)
-        measurer.measure(frame.data(), top, std::min(top + band, height), sums.data());
+        measurer.measure(frame.data(), top, std::min(top + band, height), counters.data(),
+                         sums.data());
+      for (int i = 0; i < plan.counters; ++i) sums[i] += counters[i];
       RC_ASSERT(sums == reference_sums(plan, frame.data()));
     }
   });
