@@ -12,9 +12,12 @@ endif()
 if(CAMTRIG_CUDA)
   # Turing, Ampere and Ada, Hopper; later cards compile Hopper's PTX when they first load it.
   set(CMAKE_CUDA_ARCHITECTURES "75-real;80-real;90" CACHE STRING "GPU generations to build for")
-  set(CMAKE_CUDA_STANDARD 20)
   enable_language(CUDA)
   find_package(CUDAToolkit REQUIRED)
+  # CMake before 3.25.2 does not know nvcc's flag for C++20.
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA_STANDARD 20)
   string(APPEND CMAKE_CUDA_FLAGS " --fmad=false --expt-relaxed-constexpr")
   if(CAMTRIG_WERROR)
     string(APPEND CMAKE_CUDA_FLAGS " --Werror=all-warnings")
