@@ -1,3 +1,7 @@
-camtrig_library(trigger plan.cpp)
-target_link_libraries(camtrig_trigger PUBLIC camtrig_core)
-include(cpu/measurer.cmake OPTIONAL)
+camtrig_library(trigger
+  cpu/cpu_analyser.cpp cpu/scoring.cpp cpu/worker_pool.cpp
+  rules/brightness.cpp rules/flash_watch.cpp rules/histogram.cpp rules/motion.cpp
+  rules/rule_settings.cpp
+  plan.cpp trigger.cpp)
+target_link_libraries(camtrig_trigger PUBLIC camtrig_core camtrig_config)
+include(cpu/measurer.cmake)

@@ -48,6 +48,7 @@ struct Measure {
     if (kind == MeasureKind::tile_sums) return static_cast<int>(tiles_under(region).area());
     return kind == MeasureKind::histogram ? static_cast<int>(bins) : 1;
   }
+  constexpr bool operator==(const Measure&) const = default;
 };
 
 constexpr int max_measures = 32;

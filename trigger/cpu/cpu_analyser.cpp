@@ -1,0 +1,174 @@
+#include "trigger/cpu/cpu_analyser.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <numeric>
+#include <utility>
+
+#include "trigger/cpu/measurer.hpp"
+#include "trigger/cpu/scoring.hpp"
+#include "trigger/cpu/worker_pool.hpp"
+
+namespace camtrig {
+namespace {
+
+/// Less work than this is done before another thread has woken.
+constexpr std::int64_t pixels_per_share = 1 << 19;
+/// So many cells' running totals stay in the first-level cache over a batch.
+constexpr int cells_per_piece = 512;
+constexpr int max_batch_sums = 1 << 21;
+
+class CpuAnalyser final : public Analyser {
+ public:
+  CpuAnalyser(const Arena& arena, Analysis analysis, int threads, int max_batch)
+      : arena_(arena),
+        analysis_(std::move(analysis)),
+        rules_(static_cast<int>(analysis_.scorers.size())),
+        // An odd number of cache lines a frame keeps a cell's sums out of each other's cache sets.
+        stride_(((plan().size + 15) / 16 | 1) * 16),
+        max_batch_(std::clamp(max_batch_sums / stride_, 1, max_batch)),
+        sums_(stride_ * max_batch_),
+        findings_(rules_ * max_batch_),
+        band_findings_(threads),
+        pool_(threads) {
+    for (int worker = 0; worker < threads; ++worker)
+      workers_.push_back({Measurer(plan()), std::vector<std::uint32_t>(plan().counters)});
+    for (Scorer& scorer : analysis_.scorers)
+      scorer.attach(backgrounds_.emplace_back(scorer.background_bytes()).data());
+  }
+
+  int room() const override { return uncollected_ == 0 ? max_batch_ : 0; }
+
+  void submit(std::span<const Slot> slots, const EpochMarks& marks) override {
+    const int frames = uncollected_ = static_cast<int>(slots.size());
+    const auto run_pass = [&](const LearningPass& pass) { learn(pass, frames); };
+    if (marks.primes != 0 || frames < shares(frames)) {
+      for (int frame = 0; frame < frames; ++frame) {
+        measure_in_bands(slots[frame], frame);
+        if (frame == 0) marks.passes_before(run_pass);
+        score_in_bands(frame);
+      }
+    } else {
+      analyse_whole_frames(slots);
+    }
+    marks.passes_after(frames, run_pass);
+  }
+
+  std::optional<Results> collect() override {
+    if (uncollected_ == 0) return std::nullopt;
+    return Results{.frames = std::exchange(uncollected_, 0),
+                   .findings = findings_.data(),
+                   .counters = sums_.data(),
+                   .counters_stride = static_cast<std::size_t>(stride_),
+                   .counters_per_frame = static_cast<std::size_t>(plan().counters)};
+  }
+
+  Checkpoint checkpoint() override { return backgrounds_; }
+
+  void restore(const Checkpoint& checkpoint) override {
+    for (int rule = 0; rule < rules_; ++rule)
+      std::ranges::copy(checkpoint[rule], backgrounds_[rule].begin());
+  }
+
+ private:
+  struct Worker {
+    Measurer measurer;
+    std::vector<std::uint32_t> band_counters;
+  };
+
+  const Plan& plan() const { return analysis_.plan; }
+  std::uint32_t* sums(int frame) { return &sums_[frame * stride_]; }
+  std::uint32_t* sums(int frame, int rule) { return sums(frame) + plan().table[rule].offset; }
+
+  /// Among how many threads the work on so many frames is worth sharing.
+  int shares(int frames) const {
+    return static_cast<int>(std::clamp<std::int64_t>(
+        frames * plan().bounds.area() / pixels_per_share, 1, pool_.workers()));
+  }
+
+  void analyse_whole_frames(std::span<const Slot> slots) {
+    const int frames = static_cast<int>(slots.size());
+    // Several pieces a thread even out threads that start late.
+    const int pieces = shares(frames) == 1 ? 1 : std::min(frames, 4 * shares(frames));
+    pool_.run(pieces, [&](int piece, int worker) {
+      const Range range = piece_of(frames, piece, pieces);
+      for (int frame = range.begin; frame < range.end; ++frame) {
+        std::fill_n(sums(frame), plan().counters, 0);
+        workers_[worker].measurer.measure(arena_[slots[frame]], 0, plan().layout.height,
+                                          sums(frame));
+        for (int rule = 0; rule < rules_; ++rule)
+          findings_[frame * rules_ + rule] =
+              score_on_cpu(analysis_.scorers[rule], sums(frame, rule), 0, 1);
+      }
+    });
+  }
+
+  void measure_in_bands(Slot slot, int frame) {
+    const Region tiles = tiles_under(plan().bounds);
+    const int bands = shares(1);
+    std::fill_n(sums(frame), plan().counters, 0);
+    pool_.run(bands, [&](int band, int worker) {
+      const Range rows = piece_of(tiles.height, band, bands);
+      const auto pixel_row = [&](int row) {
+        return std::min((tiles.y + row) * tile_side, plan().layout.height);
+      };
+      auto& [measurer, counters] = workers_[worker];
+      measurer.measure(arena_[slot], pixel_row(rows.begin), pixel_row(rows.end), counters.data(),
+                       sums(frame));
+      for (int i = 0; i < plan().counters; ++i)
+        if (counters[i] != 0) std::atomic_ref(sums(frame)[i]) += std::exchange(counters[i], 0);
+    });
+  }
+
+  void score_in_bands(int frame) {
+    for (int rule = 0; rule < rules_; ++rule) {
+      const Scorer& scorer = analysis_.scorers[rule];
+      // Scoring a pixel is far less work than measuring it.
+      const int bands = std::min(scorer.parts(), (shares(1) + 3) / 4);
+      pool_.run(bands, [&](int band, int /*worker*/) {
+        band_findings_[band] = score_on_cpu(scorer, sums(frame, rule), band, bands);
+      });
+      findings_[frame * rules_ + rule] = std::accumulate(
+          band_findings_.begin(), band_findings_.begin() + bands, Finding{}, MergeFindings{});
+    }
+  }
+
+  void learn(const LearningPass& pass, int frames) {
+    for (int rule = 0; rule < rules_; ++rule) {
+      const Scorer& scorer = analysis_.scorers[rule];
+      if (!pass.includes(rule) || scorer.cells() == 0) continue;
+      const Lesson lesson{frames, sums(0, rule), static_cast<std::size_t>(stride_),
+                          &findings_[rule], static_cast<std::size_t>(rules_)};
+      const int pieces =
+          pass.step == Scorer::Step::summarise ? 1 : scorer.cells() / cells_per_piece + 1;
+      const int threads = std::min(pieces, (shares(frames) + 1) / 2);
+      pool_.run(threads, [&](int share, int /*worker*/) {
+        const Range mine = piece_of(pieces, share, threads);
+        for (int piece = mine.begin; piece < mine.end; ++piece)
+          learn_on_cpu(scorer, pass.step, lesson, pass.ends[rule], piece, pieces);
+      });
+    }
+  }
+
+  const Arena& arena_;
+  Analysis analysis_;
+  int rules_;
+  int stride_;
+  int max_batch_;
+  int uncollected_ = 0;
+  std::vector<std::uint32_t> sums_;
+  std::vector<Finding> findings_;
+  std::vector<Finding> band_findings_;
+  Checkpoint backgrounds_;
+  std::vector<Worker> workers_;
+  WorkerPool pool_;
+};
+
+}  // namespace
+
+std::unique_ptr<Analyser> make_cpu_analyser(const Arena& arena, const Analysis& analysis,
+                                            int threads, int max_batch) {
+  return std::make_unique<CpuAnalyser>(arena, analysis, threads, max_batch);
+}
+
+}  // namespace camtrig

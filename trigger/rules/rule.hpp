@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "core/frame_layout.hpp"
+#include "trigger/plan.hpp"
+#include "trigger/score/scorer.hpp"
+
+namespace camtrig {
+
+/// What a rule's settings are fitted to.
+struct RuleContext {
+  FrameLayout layout;
+  double fps = 0;
+  Region region;
+  std::string key;  ///< The rule's table, for messages.
+};
+
+/// A rule, ready to run on one camera.
+struct Rule {
+  std::string name;
+  Measure measure;
+  Scorer scorer;
+  bool learns = true;
+  float threshold = 1;  ///< The score from which it is true.
+  /// It fires again only after this many judged frames in a row were false.
+  std::int64_t rearm_frames = 1;
+  /// It is also true when the light of the whole region jumps by this much, as a natural logarithm.
+  float flash_margin = 0;
+  /// Says why a finding is true.
+  std::function<std::string(const Finding&)> explain;
+};
+
+}  // namespace camtrig
