@@ -1,0 +1,61 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "config/value.hpp"
+#include "core/frame.hpp"
+#include "core/region.hpp"
+
+namespace camtrig {
+
+/// Why one rule fired.
+struct Cause {
+  std::string rule;
+  std::string reason;
+  double score = 0;
+  double threshold = 0;
+  Region where;
+};
+
+enum class EndReason : std::uint8_t { post, source_end, max_length, ring_full, shutdown, error };
+
+inline constexpr std::array end_reason_names{"post",      "source_end", "max_length",
+                                             "ring_full", "shutdown",   "error"};
+
+/// How much an event records, in frames. An event keeps the policy that it opened under.
+struct EventPolicy {
+  std::string camera;
+  std::int64_t pre = 0;
+  std::int64_t post = 0;
+  bool extend = true;
+  std::int64_t max_length = 1;
+  int settings_number = 0;
+  config::Values settings;
+};
+
+struct Event {
+  std::shared_ptr<const EventPolicy> policy;
+  FrameStamp trigger;
+  std::vector<Cause> causes;  ///< At least one.
+
+  // Known when it closes.
+  FrameRange frames;
+  std::vector<FrameRange> missing;
+  EndReason end_reason = EndReason::post;
+
+  // Known when saving has ended.
+  std::filesystem::path path;  ///< Empty if it was not saved.
+  std::string checksum;
+  std::string unsaved_because;  ///< Empty if it was saved, or was not to be.
+
+  bool complete() const {
+    return missing.empty() && unsaved_because.empty() &&
+           (end_reason == EndReason::post || end_reason == EndReason::source_end);
+  }
+};
+
+}  // namespace camtrig

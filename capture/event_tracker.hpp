@@ -1,0 +1,57 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "capture/history.hpp"
+#include "capture/recorder.hpp"
+
+namespace camtrig {
+
+/// A rule that has fired and not yet re-armed.
+struct Run {
+  FrameNumber start;
+  bool is_true;  ///< In the frame just decided.
+};
+
+/// Follows each event from its trigger to its last frame, and passes its frames from the history to
+/// the recorder. Deciding thread only.
+class EventTracker {
+ public:
+  /// Without a recorder, events are only listed. Those that it does not get go to `report`.
+  EventTracker(History& history, Recorder* recorder, std::function<void(Event)> report);
+
+  /// How many slots recordings may hold and be promised, together. An event is saved only if all
+  /// its frames can be promised, so capture never has to choose between it and the camera.
+  void set_budget(std::int64_t slots) { budget_ = slots; }
+
+  /// At the newest frame of the history, before `advance`.
+  void open(Event event);
+  /// After each frame has joined the history.
+  void advance(FrameNumber now, std::span<const Run> runs);
+  /// No frame comes after `last`.
+  void close_all(FrameNumber last, EndReason reason);
+
+ private:
+  struct Open {
+    Event event;
+    FrameNumber next;                      ///< The first frame not yet passed on.
+    std::shared_ptr<Recording> recording;  ///< Null if it is not being saved.
+  };
+
+  bool can_reserve(FrameRange frames, FrameNumber now) const;
+  void extend(Open& open, FrameNumber now);
+  void pass_frames(Open& open);
+  void close(Open& open);
+
+  History& history_;
+  Recorder* recorder_;
+  std::function<void(Event)> report_;
+  std::int64_t budget_ = 0;
+  FrameNumber promised_to_ = -1;
+  std::vector<Open> open_;
+};
+
+}  // namespace camtrig

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <boost/circular_buffer.hpp>
+#include <optional>
+#include <ranges>
+#include <vector>
+
+#include "capture/ring.hpp"
+
+namespace camtrig {
+
+/// The latest decided frames, in order, and the holds that keep a slot from being reused. A slot
+/// goes back to the source when it has left the history and nobody holds it. Deciding thread only.
+class History {
+ public:
+  struct Entry {
+    FrameNumber number;
+    Slot slot;
+  };
+
+  /// If nothing will be saved, `keeps_pixels` is false: only numbers are kept and slots are freed.
+  History(Ring& ring, bool keeps_pixels);
+
+  /// How many frames to keep from now on, the newest included.
+  void set_length(std::int64_t frames);
+
+  /// A frame that has just been decided. Only this expires older ones, so analysis that lags
+  /// never eats into them.
+  void add(Slot slot);
+
+  /// The kept frames within a range.
+  auto frames(FrameRange range) const {
+    const auto begin = std::ranges::lower_bound(entries_, range.first, {}, &Entry::number);
+    return std::ranges::subrange(
+        begin, std::ranges::upper_bound(begin, entries_.end(), range.last, {}, &Entry::number));
+  }
+
+  /// The newest frame with pixels that is no later.
+  std::optional<Slot> find(FrameNumber number) const;
+  std::optional<Slot> find(UtcTime time) const;
+
+  void hold(Slot slot);
+  void release(Slot slot);
+  bool is_held(Slot slot) const { return holds_[slot] != 0; }
+  std::int64_t held_slots() const { return held_slots_; }
+
+ private:
+  void expire_oldest();
+
+  Ring& ring_;
+  bool keeps_pixels_;
+  boost::circular_buffer<Entry> entries_;
+  std::vector<bool> in_history_;
+  std::vector<std::uint32_t> holds_;
+  std::int64_t held_slots_ = 0;
+};
+
+}  // namespace camtrig

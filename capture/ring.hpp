@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <boost/lockfree/spsc_queue.hpp>
+#include <string>
+#include <vector>
+
+#include "capture/loss.hpp"
+#include "core/arena.hpp"
+#include "core/doorbell.hpp"
+#include "core/frame.hpp"
+
+namespace camtrig {
+
+using SlotQueue = boost::lockfree::spsc_queue<Slot>;
+
+/// The frame memory of one camera, and the queues by which its slots travel between the capture
+/// thread (`Inlet`) and the deciding thread (`History`). A slot's pixels and label belong to the
+/// capture thread from `freed` to `filled`, and do not change from `filled` to `freed`.
+struct Ring {
+  struct Label {
+    FrameStamp stamp;
+    LossCause gap_cause{};  ///< Why frames just before this one are missing, if any are.
+  };
+
+  /// How the source ended.
+  struct Ending {
+    Label next;          ///< Stands for the frame that would have come next.
+    bool early = false;  ///< It was told to stop.
+    std::string error;
+  };
+
+  Ring(const FrameLayout& layout, Slot slots)
+      : arena(layout, slots), labels(slots), filled(slots), freed(slots) {}
+
+  const FrameStamp& stamp(Slot slot) const { return labels[slot].stamp; }
+  void count_lost(LossCause cause, std::int64_t frames) { lost[static_cast<int>(cause)] += frames; }
+
+  Arena arena;
+  std::vector<Label> labels;
+  SlotQueue filled;
+  SlotQueue freed;
+  Doorbell decider_bell;
+  Doorbell source_bell;
+  std::array<std::atomic<std::int64_t>, loss_cause_names.size()> lost{};
+
+  std::atomic<bool> stop_wanted = false;
+  std::atomic<bool> ended = false;  ///< Publishes `ending`.
+  Ending ending;
+};
+
+}  // namespace camtrig

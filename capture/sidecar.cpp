@@ -1,0 +1,121 @@
+#include "capture/sidecar.hpp"
+
+#include <fmt/chrono.h>
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "core/error.hpp"
+#include "formats/cine_check.hpp"
+
+namespace camtrig {
+namespace {
+
+constexpr const char* format_name = "camtrig recording";
+
+Json ranges_json(const std::vector<FrameRange>& ranges) {
+  Json list = Json::array();
+  for (const FrameRange& range : ranges) list.push_back({range.first, range.last});
+  return list;
+}
+
+std::vector<FrameRange> gaps_in(FrameRange whole, const std::vector<FrameRange>& present) {
+  std::vector<FrameRange> gaps;
+  FrameNumber next = whole.first;
+  for (const FrameRange& range : present) {
+    if (range.first != next) gaps.push_back({next, range.first - 1});
+    next = range.last + 1;
+  }
+  if (next != whole.last + 1) gaps.push_back({next, whole.last});
+  return gaps;
+}
+
+void compare(const Json& sidecar, const std::filesystem::path& recording,
+             const FrameLayout& layout) {
+  if (const int version = sidecar.at("version"); version > sidecar_version)
+    throw Error("{} has format version {}, and this camtrig reads up to {}: upgrade it",
+                sidecar_path(recording).native(), version, sidecar_version);
+  const CineCheck found = check_cine(recording);
+  const Json actual = {
+      {"width", layout.width},
+      {"height", layout.height},
+      {"bits", layout.bits},
+      {"missing", ranges_json(gaps_in({sidecar.at("first"), sidecar.at("last")}, found.stored))},
+      {"checksum", found.checksum}};
+  for (const auto& [key, value] : actual.items())
+    if (sidecar.at(key) != value)
+      throw Error(
+          "{} does not match its sidecar, so one of them was changed or replaced: "
+          "\"{}\" is {:.80} in the recording and {:.80} in the sidecar",
+          recording.native(), key, json_text(value), json_text(sidecar.at(key)));
+}
+
+}  // namespace
+
+std::string utc_text(UtcTime time) {
+  const auto second = std::chrono::floor<std::chrono::seconds>(time);
+  return fmt::format("{:%Y-%m-%dT%H:%M:%S}.{:09}Z", fmt::gmtime(second.time_since_epoch().count()),
+                     (time - second).count());
+}
+
+Json event_json(const Event& event) {
+  Json causes = Json::array();
+  for (const Cause& cause : event.causes)
+    causes.push_back(
+        {{"rule", cause.rule},
+         {"reason", cause.reason},
+         {"score", cause.score},
+         {"threshold", cause.threshold},
+         {"where", cause.where.empty() ? Json()
+                                       : Json{cause.where.x, cause.where.y, cause.where.width,
+                                              cause.where.height}}});
+  Json json = {{"camera", event.policy->camera},
+               {"rule", event.causes.front().rule},
+               {"frame", event.trigger.number},
+               {"first", event.frames.first},
+               {"last", event.frames.last},
+               {"missing", ranges_json(event.missing)},
+               {"complete", event.complete()},
+               {"end_reason", end_reason_names.at(static_cast<int>(event.end_reason))},
+               {"path", event.path.empty() ? Json() : Json(event.path.string())},
+               {"time", utc_text(event.trigger.time)},
+               {"why", causes}};
+  if (!event.unsaved_because.empty()) json["unsaved"] = event.unsaved_because;
+  return json;
+}
+
+std::string sidecar_text(const Event& event, const FrameLayout& layout, double fps) {
+  Json json = {{"format", format_name}, {"version", sidecar_version}};
+  json.update(event_json(event));
+  json.update({{"width", layout.width},
+               {"height", layout.height},
+               {"bits", layout.bits},
+               {"fps", fps},
+               {"checksum", event.checksum},
+               {"settings_number", event.policy->settings_number},
+               {"settings", config::as_json(event.policy->settings)}});
+  return json_text(json, 2) + "\n";
+}
+
+std::filesystem::path sidecar_path(const std::filesystem::path& recording) {
+  return std::filesystem::path(recording).replace_extension(".json");
+}
+
+std::optional<Json> check_recording(const std::filesystem::path& recording,
+                                    const FrameLayout& layout) {
+  const std::filesystem::path path = sidecar_path(recording);
+  if (!std::filesystem::exists(path)) return std::nullopt;
+  try {
+    std::ifstream file(path);
+    if (!file) throw Error("cannot open {}: {}", path.native(), errno_text());
+    Json sidecar = Json::parse(file);
+    if (!sidecar.is_object() || sidecar.value("format", Json()) != format_name) return std::nullopt;
+    compare(sidecar, recording, layout);
+    return sidecar;
+  } catch (const Json::exception& error) {
+    throw Error("the sidecar {} is damaged, though the recording may be whole: {}", path.native(),
+                error.what());
+  }
+}
+
+}  // namespace camtrig

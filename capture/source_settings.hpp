@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "capture/source.hpp"
+#include "config/schema.hpp"
+#include "formats/frame_reader.hpp"
+
+namespace camtrig {
+
+struct SourceSettings {
+  struct Simulation {
+    std::optional<int> width, height, bits, frames;
+    int seed = 1;
+
+    bool operator==(const Simulation&) const = default;
+  };
+
+  std::optional<std::string> source;
+  std::optional<double> fps;
+  bool loop = false;
+  Simulation sim;
+
+  void declare(const config::Section& section);
+  bool operator==(const SourceSettings&) const = default;
+};
+
+/// The `source` setting for a command's INPUT: a path, or "sim:NAME".
+std::string source_for_input(const std::string& input);
+
+/// The frames of a "file:" or "sim:" source. A live simulation has no end unless it is given one.
+std::unique_ptr<FrameReader> open_clip(const SourceSettings& settings, bool live);
+
+/// `prefix` is that of the settings' keys, for messages.
+std::unique_ptr<Source> open_source(const SourceSettings& settings, bool live,
+                                    const std::string& prefix);
+
+}  // namespace camtrig

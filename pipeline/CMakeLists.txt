@@ -1,0 +1,3 @@
+camtrig_library(pipeline
+  backend.cpp camera_settings.cpp decider.cpp idler.cpp pipeline.cpp ring_plan.cpp tuning.cpp)
+target_link_libraries(camtrig_pipeline PUBLIC camtrig_capture camtrig_trigger camtrig_gpu)

@@ -1,0 +1,93 @@
+#include "pipeline/backend.hpp"
+
+#include <sched.h>
+
+#include <algorithm>
+
+#include "gpu/gpu_analyser.hpp"
+#include "trigger/cpu/cpu_analyser.hpp"
+
+namespace camtrig {
+namespace {
+
+using Choice = BackendSettings::Choice;
+
+constexpr int most_batch = 4096;
+constexpr int usual_batch = 1024;
+
+/// The CPU is through a shorter clip before CUDA has started.
+bool is_small(const SourceInfo& source) {
+  constexpr double worth_a_gpu = 4e9;
+  return !source.live &&
+         static_cast<double>(source.frames.value_or(0)) * source.layout.bytes() < worth_a_gpu;
+}
+
+/// Leaves a core each to the source and the recorder, where there are that many.
+int usual_threads() {
+  cpu_set_t allowed;
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  const int cores = CPU_COUNT(&allowed);
+  return std::clamp(cores - 2, std::min(cores, 2), 16);
+}
+
+}  // namespace
+
+void BackendSettings::declare(const config::Section& section) {
+  section.add(
+      "backend", choice, config::choice<Choice>({"auto", "cpu", "gpu"}),
+      "What analyses the frames. `auto` takes a GPU if there is one, unless the clip is short.");
+  section.add("streams", streams, config::integer(1, 16),
+              "CUDA streams, each with a batch in flight.");
+  section.add("threads", threads, config::integer(1, 256),
+              "CPU threads that analyse. Default: all but two cores, from 2 to 16.");
+  section.add(
+      "batch", batch, config::integer(1, most_batch, "frames"),
+      "The largest batch. Default: whatever has queued, up to 1024. No result depends on it.");
+}
+
+Backend::Backend(const BackendSettings& settings, const SourceInfo& source) : settings_(settings) {
+  if (settings.choice == Choice::cpu) {
+    use_cpu("as set");
+  } else if (settings.choice == Choice::automatic && is_small(source)) {
+    use_cpu("the clip is too short to gain from a GPU");
+  } else {
+    try {
+      description_ = fmt::format("GPU ({}, {} streams)", gpu::card_name(), settings.streams);
+      is_gpu_ = true;
+    } catch (const Error& error) {
+      if (settings.choice == Choice::gpu)
+        throw Error("there is no GPU to use: {}; --backend cpu gives the same results",
+                    error.what());
+      use_cpu(error.what());
+    }
+  }
+}
+
+void Backend::attach(const Arena& arena, std::int64_t headroom) {
+  arena_ = &arena;
+  headroom_ = headroom;
+  if (!is_gpu_) return;
+  try {
+    pinning_ = gpu::pin_arena(arena);
+  } catch (const Error& error) {
+    if (settings_.choice == Choice::gpu) throw;
+    use_cpu(error.what());
+  }
+}
+
+std::unique_ptr<Analyser> Backend::make_analyser(const Analysis& analysis) const {
+  // One share of the headroom is left for the source to fill meanwhile.
+  const int in_flight = is_gpu_ ? settings_.streams : 1;
+  const int batch = settings_.batch.value_or(
+      std::clamp<std::int64_t>(headroom_ / (in_flight + 1), 1, usual_batch));
+  if (is_gpu_) return gpu::make_analyser(*arena_, analysis, {settings_.streams, batch});
+  return make_cpu_analyser(*arena_, analysis, *settings_.threads, batch);
+}
+
+void Backend::use_cpu(const std::string& because) {
+  is_gpu_ = false;
+  const int threads = *(settings_.threads = settings_.threads.value_or(usual_threads()));
+  description_ = fmt::format("CPU ({} thread{}; {})", threads, threads == 1 ? "" : "s", because);
+}
+
+}  // namespace camtrig

@@ -1,0 +1,197 @@
+#include "pipeline/decider.hpp"
+
+#include <algorithm>
+#include <utility>
+
+// A frame's way from camera to disk:
+//
+//   Source::run     fills a slot and queues its number                   capture thread
+//   submit          sends what has queued to the analyser, as a batch    this thread
+//   collect         takes back each rule's finding for each frame
+//   decide          findings become verdicts, the frame joins the history,
+//                   and each open event holds it and passes it on
+//   Recorder::run   writes it and returns the hold                       recorder thread
+//   History         frees the slot once it has expired and nobody holds it
+
+namespace camtrig {
+
+Decider::Decider(Ring& ring, const SourceInfo& source, Setup setup, Recorder* recorder,
+                 Orders& orders, Noticeboard& board, FrameObserver observer)
+    : ring_(ring),
+      setup_(std::move(setup)),
+      recorder_(recorder),
+      orders_(orders),
+      board_(board),
+      observer_(std::move(observer)),
+      trigger_(setup_.tuning.rules, setup_.tuning.epochs),
+      history_(ring, recorder != nullptr),
+      events_(history_, recorder, [&board](Event event) { board.post(std::move(event)); }),
+      idler_(ring.decider_bell, source),
+      in_flight_(ring.arena.slots()) {
+  history_.set_length(setup_.tuning.history);
+  events_.set_budget(setup_.budget);
+  runs_.reserve(max_measures);
+}
+
+void Decider::run(const std::stop_token& stop) {
+  const std::stop_callback wake(stop, [this] { ring_.decider_bell.ring(); });
+  announce_state();
+  while (phase_ != Phase::over || !stop.stop_requested()) {
+    bool busy = recorder_ != nullptr &&
+                recorder_->take_saved([this](Slot slot) { history_.release(slot); });
+    try {
+      busy |= obey();
+      if (!analysis_error_) busy |= submit();
+      if (!analysis_error_) busy |= collect();
+    } catch (const std::exception& error) {
+      abandon_analysis(error.what());
+    }
+    if (busy) {
+      ring_.source_bell.ring();
+    } else if (!wind_up()) {
+      idler_.pause(!in_flight_.empty());
+    }
+  }
+}
+
+/// An order waits until no batch is in flight, so that it falls exactly between two frames.
+bool Decider::obey() {
+  const FrameNumber due = orders_.next_due();
+  if (due == Orders::never || !in_flight_.empty()) return false;
+  if (ring_.filled.read_available() > 0) next_to_submit_ = ring_.stamp(ring_.filled.front()).number;
+  if (due > next_to_submit_ && phase_ == Phase::running) return false;
+  orders_.take()(next_to_submit_);
+  announce_state();
+  return true;
+}
+
+bool Decider::submit() {
+  const auto queued = static_cast<std::int64_t>(ring_.filled.read_available());
+  const auto most =
+      std::min({queued, std::int64_t{setup_.analyser->room()}, trigger_.frames_to_epoch_end()});
+  const FrameNumber next_order = orders_.next_due();
+  batch_.clear();
+  while (std::ssize(batch_) < most && ring_.stamp(ring_.filled.front()).number < next_order) {
+    in_flight_.push_back(batch_.emplace_back(ring_.filled.front()));
+    ring_.filled.pop();
+  }
+  if (batch_.empty()) return false;
+  next_to_submit_ = ring_.stamp(batch_.back()).number + 1;
+  idler_.note_frames();
+  setup_.analyser->submit(batch_, trigger_.schedule(static_cast<int>(batch_.size())));
+  return true;
+}
+
+bool Decider::collect() {
+  const std::optional<Results> results = setup_.analyser->collect();
+  if (!results) return false;
+  for (int frame = 0; frame < results->frames; ++frame) {
+    decide(in_flight_.front(), results->findings + frame * trigger_.rules().size(),
+           results->counters_of(frame));
+    in_flight_.pop_front();
+    board_.frames.store(++frames_, std::memory_order_relaxed);
+  }
+  if (recorder_ != nullptr && recorder_->unfinished() > 0) recorder_->wake();
+  announce_state();
+  return true;
+}
+
+void Decider::decide(Slot slot, const Finding* findings, std::span<const std::uint32_t> counters) {
+  const FrameStamp stamp = ring_.stamp(slot);
+  if (board_.judged_from < 0 && !trigger_.rules().empty() && trigger_.has_backgrounds())
+    board_.judged_from = stamp.number;
+  const std::span<const Verdict> verdicts = trigger_.judge(stamp.number, findings);
+  if (observer_) observer_({stamp, trigger_.rules(), verdicts, counters});
+  account_for_gap(ring_.labels[slot]);
+  decided_ = stamp;
+  history_.add(slot);
+
+  bool fires = triggered_by_hand_;
+  runs_.clear();
+  for (const Verdict& verdict : verdicts) {
+    fires |= armed_ && verdict.run_start == stamp.number;
+    if (verdict.run_start) runs_.push_back({*verdict.run_start, verdict.finding.is_true != 0});
+  }
+  if (fires) open_event(stamp);
+  events_.advance(stamp.number, runs_);
+}
+
+void Decider::open_event(const FrameStamp& stamp) {
+  Event event{.policy = setup_.tuning.policy, .trigger = stamp};
+  for (std::size_t i = 0; armed_ && i < trigger_.rules().size(); ++i) {
+    const Rule& rule = trigger_.rules()[i];
+    const Verdict& verdict = trigger_.verdicts()[i];
+    if (verdict.run_start != stamp.number) continue;
+    const Region where = verdict.finding.where.region();
+    event.causes.push_back({rule.name, rule.explain(verdict.finding), verdict.finding.score,
+                            rule.threshold, where.empty() ? rule.measure.region : where});
+  }
+  if (std::exchange(triggered_by_hand_, false))
+    event.causes.push_back({"manual", "triggered by hand"});
+  ++board_.events;
+  events_.open(std::move(event));
+}
+
+void Decider::account_for_gap(const Ring::Label& next) {
+  const FrameRange gap{decided_.number + 1, next.stamp.number - 1};
+  if (gap.count() > 0)
+    board_.post(Outage{gap, next.gap_cause, gap.first > 0 ? decided_.time : next.stamp.time,
+                       next.stamp.time});
+}
+
+Setup Decider::change(Setup setup) {
+  Trigger trigger(setup.tuning.rules, setup.tuning.epochs);
+  setup.analyser->restore(trigger.inherit(trigger_, setup_.analyser->checkpoint()));
+  trigger_ = std::move(trigger);
+  history_.set_length(setup.tuning.history);
+  events_.set_budget(setup.budget);
+  return std::exchange(setup_, std::move(setup));
+}
+
+void Decider::abandon_analysis(const char* error) {
+  analysis_error_ = error;
+  ring_.count_lost(LossCause::analysis, std::ssize(in_flight_));
+  in_flight_.clear();
+  ring_.stop_wanted = true;
+  ring_.source_bell.ring();
+}
+
+/// Once the source has ended: closes the open events, and announces the end when they are saved.
+bool Decider::wind_up() {
+  if (phase_ == Phase::over || !ring_.ended || !in_flight_.empty()) return false;
+  const Ring::Ending& ending = ring_.ending;
+  const std::string error = analysis_error_.value_or(ending.error);
+  if (phase_ == Phase::running) {
+    if (analysis_error_)
+      ring_.count_lost(LossCause::analysis,
+                       static_cast<std::int64_t>(ring_.filled.consume_all([](Slot) {})));
+    if (ring_.filled.read_available() > 0) return true;
+    account_for_gap(
+        {ending.next.stamp, analysis_error_ ? LossCause::analysis : ending.next.gap_cause});
+    const EndReason reason = ending.early ? EndReason::shutdown : EndReason::source_end;
+    events_.close_all(ending.next.stamp.number - 1, error.empty() ? reason : EndReason::error);
+    if (recorder_ != nullptr) recorder_->wake();
+    phase_ = Phase::saving;
+  }
+  if (recorder_ != nullptr && recorder_->unfinished() > 0) return false;
+  phase_ = Phase::over;
+  board_.post(
+      StateChange{error.empty() ? State::ended : State::failed, ending.next.stamp.number, error});
+  return true;
+}
+
+void Decider::announce_state() {
+  if (phase_ != Phase::running) return;
+  StateChange change{trigger_.has_backgrounds() ? State::armed : State::learning,
+                     decided_.number + 1};
+  for (std::size_t i = 0; i < trigger_.rules().size(); ++i) {
+    const auto& start = trigger_.verdicts()[i].run_start;
+    if (start && decided_.number - *start >= setup_.tuning.stuck_after)
+      change = {State::stuck, change.frame, trigger_.rules()[i].name};
+  }
+  if (!armed_) change.state = State::disarmed;
+  if (trigger_.rules().empty()) change.state = State::no_rule;
+  if (change.state != board_.state) board_.post(std::move(change));
+}
+
+}  // namespace camtrig

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <boost/circular_buffer.hpp>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <vector>
+
+#include "capture/event_tracker.hpp"
+#include "pipeline/frame_report.hpp"
+#include "pipeline/idler.hpp"
+#include "pipeline/noticeboard.hpp"
+#include "pipeline/orders.hpp"
+#include "pipeline/tuning.hpp"
+
+namespace camtrig {
+
+/// A tuning with what it takes to run it, made ready off the deciding thread.
+struct Setup {
+  Tuning tuning;
+  std::unique_ptr<Analyser> analyser;
+  std::int64_t budget = 0;  ///< Slots for recordings.
+};
+
+/// The deciding thread: takes each frame from the ring through analysis and verdict to the history
+/// and the recorder. Once `run` has started, members may be called only from an order.
+class Decider {
+ public:
+  /// `recorder` is null if nothing is saved.
+  Decider(Ring& ring, const SourceInfo& source, Setup setup, Recorder* recorder, Orders& orders,
+          Noticeboard& board, FrameObserver observer);
+
+  /// Returns once it is told to and the source has ended, with every event reported.
+  void run(const std::stop_token& stop);
+
+  void set_armed(bool armed) { armed_ = armed; }
+  void relearn() { setup_.analyser->submit({}, trigger_.relearn()); }
+  void trigger_next_frame() { triggered_by_hand_ = true; }
+  /// Returns the old setup, for another thread to take apart.
+  Setup change(Setup setup);
+  History& history() { return history_; }
+
+ private:
+  bool obey();
+  bool submit();
+  bool collect();
+  void decide(Slot slot, const Finding* findings, std::span<const std::uint32_t> counters);
+  void open_event(const FrameStamp& stamp);
+  void account_for_gap(const Ring::Label& next);
+  bool wind_up();
+  void abandon_analysis(const char* error);
+  void announce_state();
+
+  Ring& ring_;
+  Setup setup_;
+  Recorder* recorder_;
+  Orders& orders_;
+  Noticeboard& board_;
+  FrameObserver observer_;
+  Trigger trigger_;
+  History history_;
+  EventTracker events_;
+  Idler idler_;
+
+  std::vector<Slot> batch_;
+  boost::circular_buffer<Slot> in_flight_;
+  std::vector<Run> runs_;
+  FrameNumber next_to_submit_ = 0;
+  FrameStamp decided_{.number = -1};
+  std::int64_t frames_ = 0;
+  bool armed_ = true;
+  bool triggered_by_hand_ = false;
+  enum class Phase : std::uint8_t { running, saving, over } phase_ = Phase::running;
+  std::optional<std::string> analysis_error_;
+};
+
+}  // namespace camtrig

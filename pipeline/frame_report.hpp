@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "trigger/trigger.hpp"
+
+namespace camtrig {
+
+/// One decided frame, valid during the call that shows it.
+struct FrameReport {
+  const FrameStamp& stamp;
+  std::span<const Rule> rules;
+  std::span<const Verdict> verdicts;
+  std::span<const std::uint32_t> counters;  ///< If they were asked for.
+};
+
+/// Runs on the deciding thread for every frame, so it holds up the next.
+using FrameObserver = std::function<void(const FrameReport&)>;
+
+}  // namespace camtrig

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <chrono>
+
+#include "capture/source.hpp"
+#include "core/doorbell.hpp"
+
+namespace camtrig {
+
+/// How the deciding thread passes time. Waking it would add some 10 µs to a verdict, so it spins
+/// while work is in flight or a live frame is about due, and sleeps otherwise.
+class Idler {
+ public:
+  Idler(Doorbell& bell, const SourceInfo& source);
+
+  void note_frames();
+  /// Returns at once, or when the bell rings or the next frame nears.
+  void pause(bool work_in_flight);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  Doorbell& bell_;
+  bool live_;
+  Clock::duration period_;
+  Clock::time_point due_;
+};
+
+}  // namespace camtrig

@@ -1,0 +1,167 @@
+#include "pipeline/pipeline.hpp"
+
+#include <thread>
+
+#include "capture/inlet.hpp"
+#include "core/memory.hpp"
+#include "pipeline/decider.hpp"
+#include "pipeline/ring_plan.hpp"
+
+namespace camtrig {
+
+struct Pipeline::Parts {
+  Parts(const CameraSettings& first_settings, std::unique_ptr<Source> opened,
+        PipelineOptions options)
+      : settings(first_settings),
+        source(std::move(opened)),
+        observe_counters(options.observe_counters) {
+    Tuning tuning = make_tuning(settings, source->info(), ++tunings);
+    backend.emplace(settings.backend, source->info());
+    use = {source->info(), options.archive != nullptr, backend->is_gpu()};
+    plan = plan_ring(settings, tuning, use, available_memory());
+    ring.emplace(use.source.layout, plan.slots);
+    if (use.source.live) ring->arena.commit();
+    backend->attach(ring->arena, plan.headroom);
+    facts = {use.source,
+             backend->name(),
+             backend->description(),
+             plan.slots,
+             std::ssize(ring->arena.bytes()),
+             plan.budget(tuning, use) / tuning.event_frames(),
+             tuning.epochs.learn};
+    if (use.saves)
+      recorder.emplace(*ring, use.source.layout, std::move(options.archive),
+                       [this](Event event) { board.post(std::move(event)); });
+    decider.emplace(*ring, use.source, set_up(std::move(tuning)), recorder ? &*recorder : nullptr,
+                    orders, board, std::move(options.observer));
+  }
+
+  Setup set_up(Tuning tuning) const {
+    Analysis analysis = analysis_for(use.source.layout, tuning.rules);
+    analysis.returns_counters = observe_counters;
+    const std::int64_t budget = plan.budget(tuning, use);
+    return {std::move(tuning), backend->make_analyser(analysis), budget};
+  }
+
+  /// Has the deciding thread call `act(frame)`.
+  template <class Act>
+  auto ask(FrameNumber from, Act act) {
+    std::packaged_task<std::invoke_result_t<Act, FrameNumber>(FrameNumber)> task(std::move(act));
+    auto answer = task.get_future();
+    orders.leave(from, Orders::Order(std::move(task)));
+    ring->decider_bell.ring();
+    return answer;
+  }
+
+  template <class Act>
+  std::future<FrameNumber> command(FrameNumber from, Act act) {
+    return ask(from, [act = std::move(act)](FrameNumber frame) mutable {
+      act();
+      return frame;
+    });
+  }
+
+  void capture() {
+    Inlet inlet(*ring);
+    try {
+      source->run(inlet);
+      inlet.end("");
+    } catch (const std::exception& error) {
+      inlet.end(error.what());
+    }
+  }
+
+  // Each is destroyed before those above it, which it may use.
+  const CameraSettings settings;
+  std::unique_ptr<Source> source;
+  bool observe_counters;
+  std::atomic<int> tunings = 0;
+  RingUse use;
+  RingPlan plan;
+  Facts facts;
+  Noticeboard board;
+  std::optional<Ring> ring;
+  std::optional<Backend> backend;
+  Orders orders;
+  std::optional<Recorder> recorder;
+  std::optional<Decider> decider;
+  std::jthread deciding_thread;
+  std::jthread capture_thread;
+};
+
+Pipeline::Pipeline(const CameraSettings& settings, std::unique_ptr<Source> source,
+                   PipelineOptions options)
+    : parts_(std::make_unique<Parts>(settings, std::move(source), std::move(options))) {}
+
+Pipeline::~Pipeline() { stop(); }
+
+void Pipeline::start() {
+  Parts& parts = *parts_;
+  parts.deciding_thread =
+      std::jthread([&parts](const std::stop_token& stop) { parts.decider->run(stop); });
+  parts.capture_thread = std::jthread([&parts] { parts.capture(); });
+}
+
+void Pipeline::stop() {
+  parts_->ring->stop_wanted = true;
+  parts_->ring->source_bell.ring();
+}
+
+std::vector<Notice> Pipeline::take_notices(std::chrono::milliseconds patience) {
+  return parts_->board.take(patience);
+}
+
+Status Pipeline::status() const {
+  const Noticeboard& board = parts_->board;
+  Status status{board.state,  board.frames,         {},
+                board.events, board.unsaved_events, board.judged_from};
+  std::ranges::copy(parts_->ring->lost, status.lost_by_cause.begin());
+  return status;
+}
+
+std::future<FrameNumber> Pipeline::set_armed(bool armed, FrameNumber from) {
+  return parts_->command(from, [&decider = *parts_->decider, armed] { decider.set_armed(armed); });
+}
+
+std::future<FrameNumber> Pipeline::relearn(FrameNumber from) {
+  return parts_->command(from, [&decider = *parts_->decider] { decider.relearn(); });
+}
+
+std::future<FrameNumber> Pipeline::trigger(FrameNumber from) {
+  return parts_->command(from, [&decider = *parts_->decider] { decider.trigger_next_frame(); });
+}
+
+std::future<FrameNumber> Pipeline::change(const CameraSettings& settings, FrameNumber from) {
+  Parts& parts = *parts_;
+  if (settings.source != parts.settings.source || settings.ring != parts.settings.ring ||
+      settings.backend != parts.settings.backend)
+    throw UsageError("camera {}: its source, rate, ring and back end change only with a restart",
+                     settings.name);
+  Tuning tuning = make_tuning(settings, parts.use.source, ++parts.tunings);
+  parts.plan.check(tuning, parts.use);
+  // The old setup takes the new one's place in the order, and goes when the answer is dropped.
+  return parts.command(
+      from, [&decider = *parts.decider, setup = parts.set_up(std::move(tuning))]() mutable {
+        setup = decider.change(std::move(setup));
+      });
+}
+
+bool Pipeline::look_at(std::variant<FrameNumber, UtcTime> when,
+                       const std::function<void(const FrameView&)>& look) {
+  History& history = parts_->decider->history();
+  const auto hold = [&](FrameNumber) {
+    const auto found = std::visit([&](auto limit) { return history.find(limit); }, when);
+    if (found) history.hold(*found);
+    return found;
+  };
+  const std::optional<Slot> slot = parts_->ask(0, hold).get();
+  if (!slot) return false;
+  const std::shared_ptr<void> release(
+      nullptr, [&](void*) { parts_->command(0, [&history, slot] { history.release(*slot); }); });
+  look({parts_->ring->stamp(*slot), parts_->ring->arena[*slot]});
+  return true;
+}
+
+const Pipeline::Facts& Pipeline::facts() const { return parts_->facts; }
+
+}  // namespace camtrig

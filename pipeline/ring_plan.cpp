@@ -1,0 +1,96 @@
+#include "pipeline/ring_plan.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace camtrig {
+namespace {
+
+constexpr std::int64_t least_headroom = 4;
+constexpr std::int64_t most_slots = 100'000'000;
+/// Its label, holds and places in queues.
+constexpr std::int64_t bookkeeping_per_slot = 80;
+
+std::int64_t slot_bytes(const RingUse& use) {
+  return static_cast<std::int64_t>(Arena::slot_bytes(use.source.layout));
+}
+
+std::int64_t history_slots(const Tuning& tuning, const RingUse& use) {
+  return use.saves ? tuning.history : 0;
+}
+
+/// A source that waits lets a recording stream through, so it reserves none.
+std::int64_t event_slots(const Tuning& tuning, const RingUse& use) {
+  return use.saves && use.source.live ? tuning.event_frames() : 0;
+}
+
+std::int64_t usual_headroom(const RingUse& use) {
+  constexpr std::int64_t megabyte = 1 << 20;
+  // Live, it rides out a stall of the analysis. Otherwise it only keeps the analyser fed, and on
+  // the CPU is best small enough to stay in the cache.
+  const std::int64_t frames =
+      use.source.live ? std::max<std::int64_t>(config::seconds(0.1).frames(use.source.fps), 256)
+                      : 4096;
+  const std::int64_t bytes = (use.source.live ? 256 : use.on_gpu ? 64 : 12) * megabyte;
+  return std::max(std::min(frames, bytes / slot_bytes(use)), least_headroom);
+}
+
+std::string describe(std::int64_t slots, const RingUse& use) {
+  return fmt::format("{} frames ({})", slots,
+                     config::size_text(static_cast<double>(slots) * slot_bytes(use)));
+}
+
+}  // namespace
+
+std::int64_t RingPlan::budget(const Tuning& tuning, const RingUse& use) const {
+  if (!use.source.live) return std::numeric_limits<std::int64_t>::max();
+  return slots - headroom - history_slots(tuning, use);
+}
+
+void RingPlan::check(const Tuning& tuning, const RingUse& use) const {
+  const std::int64_t needed = history_slots(tuning, use) + event_slots(tuning, use) + headroom;
+  if (needed > slots)
+    throw UsageError(
+        "pre = {} and post = {} frames need a ring of {}, and the one in use has {}: "
+        "shorten them, or restart",
+        tuning.policy->pre, tuning.policy->post, describe(needed, use), describe(slots, use));
+}
+
+RingPlan plan_ring(const CameraSettings& settings, const Tuning& tuning, const RingUse& use,
+                   std::int64_t memory) {
+  const std::int64_t history = history_slots(tuning, use);
+  const std::int64_t event = event_slots(tuning, use);
+  const std::int64_t least = history + event + least_headroom;
+  const std::int64_t usual = std::max(3 * (event - 1), history + 2 * event + usual_headroom(use));
+  const std::int64_t most =
+      std::min(memory / 10 * 9 / (slot_bytes(use) + bookkeeping_per_slot), most_slots);
+  const std::string key = settings.prefix() + "ring";
+
+  if (least > most)
+    throw UsageError(
+        "{0}pre = {1} and {0}post = {2} need a ring of {3}, and only {4} fit in memory: "
+        "shorten them, or use smaller frames",
+        settings.prefix(), settings.pre.text(), settings.post.text(), describe(least, use),
+        describe(most, use));
+  std::int64_t slots = std::min(usual, std::max(least, most / 4 * 3));
+  if (settings.ring) {
+    const std::int64_t given = settings.ring->frames(use.source.fps, slot_bytes(use));
+    if (given > most)
+      throw config::refusal(key, settings.ring->text(),
+                            "a ring of {} does not fit in memory: use at most {}",
+                            describe(given, use), describe(most, use));
+    if (given < least)
+      throw config::refusal(key, settings.ring->text(),
+                            "a ring of {} is too small for pre = {} and post = {}: use at least {}",
+                            describe(given, use), settings.pre.text(), settings.post.text(),
+                            describe(least, use));
+    slots = use.source.live ? given : std::min(given, usual);
+  }
+
+  // In a tight ring a second event comes before full headroom, but not before all of it.
+  const std::int64_t spare = slots - history - event;
+  return {static_cast<Slot>(slots),
+          std::min(std::max({spare - event, spare / 4, least_headroom}), usual_headroom(use))};
+}
+
+}  // namespace camtrig

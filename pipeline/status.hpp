@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <numeric>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "capture/event.hpp"
+#include "capture/loss.hpp"
+
+namespace camtrig {
+
+/// Only an `armed` camera is sure to fire on every rule.
+enum class State : std::uint8_t { learning, armed, disarmed, no_rule, stuck, ended, failed };
+
+inline constexpr std::array state_names{"learning", "armed", "disarmed", "no_rule",
+                                        "stuck",    "ended", "failed"};
+
+struct Status {
+  State state = State::learning;
+  std::int64_t frames = 0;  ///< Analysed.
+  std::array<std::int64_t, loss_cause_names.size()> lost_by_cause{};
+  std::int64_t events = 0;
+  std::int64_t unsaved_events = 0;
+  /// The first frame that every rule judged; negative while there is none.
+  FrameNumber judged_from = -1;
+
+  std::int64_t lost() const { return std::reduce(lost_by_cause.begin(), lost_by_cause.end()); }
+
+  std::vector<std::string> alarms() const {
+    std::vector<std::string> raised;
+    if (lost() > 0) raised.emplace_back("frames_lost");
+    if (unsaved_events > 0) raised.emplace_back("event_unsaved");
+    if (state == State::stuck) raised.emplace_back("rule_stuck");
+    if (state == State::no_rule) raised.emplace_back("no_rule");
+    if (state == State::ended && judged_from < 0) raised.emplace_back("never_judged");
+    if (state == State::failed) raised.emplace_back("failed");
+    return raised;
+  }
+};
+
+/// `ended` and `failed` are final, and come after every event.
+struct StateChange {
+  State state;
+  FrameNumber frame;
+  std::string detail;  ///< The stuck rule's name, or the error.
+};
+
+/// What a pipeline tells its owner. An event is told once it is saved, or known not to be.
+using Notice = std::variant<Event, Outage, StateChange>;
+
+}  // namespace camtrig
