@@ -1,0 +1,150 @@
+#include "gpu/lane.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace camtrig::gpu {
+namespace {
+
+/// Each piece of a frame works out the frame's gain again, so more than this only add work.
+constexpr int max_score_warps = 1024;
+constexpr int max_pieces = 256;
+constexpr int max_learning_pieces = 4096;
+constexpr int warp = 32;
+
+enum Lap : std::uint8_t { copy_start, copy_end, kernels_end, laps };
+
+}  // namespace
+
+Lane::Lane(const Workload& work)
+    : work_(work),
+      plan_(work.analysis.plan),
+      rules_(plan_.measure_count),
+      frames_(make_device_array<std::byte>(work.max_batch * Arena::slot_bytes(plan_.layout) +
+                                           Arena::overread)),
+      sums_(make_device_array<std::uint32_t>(std::size_t{1} * work.max_batch * plan_.size)),
+      findings_(make_device_array<Finding>(work.max_batch * rules_)),
+      piece_findings_(make_device_array<Finding>(max_score_warps * rules_)),
+      pieces_done_(make_device_array<std::uint32_t>(work.max_batch * rules_)),
+      slots_(make_mapped_array<Slot>(work.max_batch)),
+      mailboxes_(make_mapped_array<FindingWords>(work.max_batch * rules_)),
+      counters_(make_mapped_array<std::uint32_t>(
+          work.analysis.returns_counters ? work.max_batch * plan_.counters : 0)),
+      scoring_{.scorers = work.scorers.get(),
+               .rules = rules_,
+               .sums = sums_.get(),
+               .sums_stride = static_cast<std::size_t>(plan_.size),
+               .findings = findings_.get(),
+               .mailboxes = mailboxes_.get(),
+               .piece_findings = piece_findings_.get(),
+               .pieces_done = pieces_done_.get()},
+      received_(work.max_batch * rules_) {
+  for (FindingWords& mailbox : std::span(mailboxes_.get(), received_.size()))
+    mailbox.fill(not_arrived);
+  for (int rule = 0; rule < rules_; ++rule) {
+    scoring_.offsets[rule] = plan_.table[rule].offset;
+    max_parts_ = std::max(max_parts_, work.analysis.scorers[rule].parts());
+    max_cells_ = std::max(max_cells_, work.analysis.scorers[rule].cells());
+  }
+  if (work.clock_start)
+    for (int lap = 0; lap < laps; ++lap) stopwatch_.push_back(make_event(cudaEventDefault));
+}
+
+Lane::~Lane() { cudaStreamSynchronize(stream_.get()); }
+
+void Lane::measure_in_place(std::span<const Slot> slots) {
+  Frames frames{work_.arena_on_device, Arena::slot_bytes(plan_.layout), nullptr,
+                static_cast<int>(slots.size())};
+  if (slots.size() == 1) {
+    frames.base += slots[0] * frames.slot_bytes;
+  } else {
+    std::ranges::copy(slots, slots_.get());
+    frames.slots = slots_.get();
+  }
+  timed_ = false;
+  measure(frames);
+}
+
+void Lane::measure_copies(std::span<const Slot> slots, cudaStream_t copier) {
+  if (copier == nullptr) copier = stream_.get();
+  const std::size_t slot_bytes = Arena::slot_bytes(plan_.layout);
+  timed_ = !stopwatch_.empty();
+  if (timed_) check(cudaEventRecord(stopwatch_[copy_start].get(), copier), "time a copy");
+  for (std::size_t first = 0, end = 1; first < slots.size(); first = end++) {
+    while (end < slots.size() && slots[end] == slots[end - 1] + 1) ++end;
+    check(cudaMemcpyAsync(frames_.get() + first * slot_bytes, work_.arena[slots[first]],
+                          (end - first) * slot_bytes, cudaMemcpyHostToDevice, copier),
+          "copy frames");
+  }
+  if (timed_) check(cudaEventRecord(stopwatch_[copy_end].get(), copier), "time a copy");
+  if (copier != stream_.get()) {
+    check(cudaEventRecord(copied_.get(), copier), "order its streams");
+    check(cudaStreamWaitEvent(stream_.get(), copied_.get()), "order its streams");
+  }
+  measure({frames_.get(), slot_bytes, nullptr, static_cast<int>(slots.size())});
+}
+
+void Lane::measure(const Frames& frames) {
+  batch_ = frames.count;
+  unlearnt_ = true;
+  arrived_ = 0;
+  if (rules_ == 0) return;
+  launch_measure(plan_, shape_for(plan_, batch_, work_.device), frames, sums_.get(), stream_.get());
+  // Being ahead of the scoring in the stream, the counters are there when the findings are.
+  if (const std::size_t bytes = plan_.counters * sizeof(std::uint32_t);
+      work_.analysis.returns_counters && bytes > 0)
+    check(cudaMemcpy2DAsync(counters_.get(), bytes, sums_.get(), plan_.size * sizeof(std::uint32_t),
+                            bytes, batch_, cudaMemcpyDeviceToHost, stream_.get()),
+          "return histograms");
+}
+
+void Lane::follow(const Lane& earlier) {
+  check(cudaEventRecord(earlier.handover_.get(), earlier.stream_.get()), "order its streams");
+  check(cudaStreamWaitEvent(stream_.get(), earlier.handover_.get()), "order its streams");
+}
+
+void Lane::score(const EpochMarks& marks, bool straight_after_measure) {
+  if (rules_ == 0) return;
+  marks.passes_before([this](const LearningPass& pass) { run(pass); });
+  const int pieces = std::clamp(max_score_warps / batch_, 1, std::min(max_parts_, max_pieces));
+  const bool early = straight_after_measure && marks.primes == 0 &&
+                     !work_.analysis.returns_counters && work_.device.overlaps_launches;
+  launch_score(scoring_, batch_, pieces, early, stream_.get());
+}
+
+void Lane::learn(const EpochMarks& marks) {
+  const int frames = std::exchange(unlearnt_, false) ? batch_ : 0;
+  marks.passes_after(frames, [this](const LearningPass& pass) { run(pass); });
+  if (frames == 0) return;
+  clear_counters(plan_, frames, sums_.get(), stream_.get());
+  if (timed_) check(cudaEventRecord(stopwatch_[kernels_end].get(), stream_.get()), "time kernels");
+}
+
+void Lane::run(const LearningPass& pass) {
+  if (max_cells_ == 0) return;
+  const int pieces = std::min((max_cells_ + warp - 1) / warp, max_learning_pieces);
+  launch_learn(scoring_, pass, batch_, pieces, stream_.get());
+}
+
+std::optional<Results> Lane::results() {
+  for (; arrived_ < batch_ * rules_; ++arrived_)
+    if (!take_finding(mailboxes_.get()[arrived_], received_[arrived_])) return std::nullopt;
+  const std::size_t counters = work_.analysis.returns_counters ? plan_.counters : 0;
+  return Results{batch_, received_.data(), counters_.get(), counters, counters};
+}
+
+void Lane::check_health() const {
+  if (const cudaError_t status = cudaStreamQuery(stream_.get()); status != cudaErrorNotReady)
+    check(status, "analyse frames");
+}
+
+void Lane::wait() const { check(cudaStreamSynchronize(stream_.get()), "analyse frames"); }
+
+std::optional<BatchTimes> Lane::times() const {
+  if (!timed_) return std::nullopt;
+  wait();
+  const auto at = [this](Lap lap) { return seconds_between(work_.clock_start, stopwatch_[lap]); };
+  return BatchTimes{at(copy_start), at(copy_end), at(kernels_end)};
+}
+
+}  // namespace camtrig::gpu

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/pixel_loader.hpp"
+#include "trigger/plan.hpp"
+
+namespace camtrig::gpu {
+
+/// A bit for each pixel of a tile, in reading order.
+using Coverage = std::uint64_t;
+constexpr Coverage whole_tile = ~Coverage{0};
+
+/// The pixels of tile (x, y) that lie in a region.
+__device__ inline Coverage coverage_of(const Region& region, int x, int y) {
+  const Region inside = intersection(region, {x * tile_side, y * tile_side, tile_side, tile_side});
+  if (inside.empty()) return 0;
+  constexpr Coverage first_column = 0x0101010101010101;
+  const Coverage row = (0xFFU >> (tile_side - inside.width)) << inside.x % tile_side;
+  const Coverage rows = first_column >> tile_side * (tile_side - inside.height)
+                                            << tile_side * (inside.y % tile_side);
+  return row * rows;
+}
+
+/// One tile's stored bytes, in one thread's registers.
+template <Packing P>
+class Tile {
+ public:
+  __device__ Tile(const FrameLayout& layout, const std::byte* frame, int x, int y)
+      : full_scale_(layout.full_scale()) {
+    const std::byte* corner = frame + y * tile_side * layout.stride + x * row_bytes;
+    const int last_row = min(tile_side, layout.height - y * tile_side) - 1;
+    const auto row_start = [&](int row) { return corner + min(row, last_row) * layout.stride; };
+    // The loops are apart so that all of a tile's loads are in flight at once.
+    if ((P == Packing::byte || P == Packing::word) && layout.stride % row_bytes == 0) {
+#pragma unroll
+      for (int row = 0; row < tile_side; ++row) rows_[row].load_aligned(row_start(row));
+    } else {
+#pragma unroll
+      for (int row = 0; row < tile_side; ++row) rows_[row].load(row_start(row));
+    }
+  }
+
+  /// Calls `body(level)` for each covered pixel.
+  template <class Body>
+  __device__ void for_each_level(Coverage coverage, Body body) {
+    // Left to itself the compiler would unpack all 64 pixels once, and run out of registers.
+#pragma unroll
+    for (Row& row : rows_) row.keep_packed();
+    if (coverage == whole_tile) {
+#pragma unroll
+      for (int i = 0; i < tile_side * tile_side; ++i) body(level(i));
+    } else {
+#pragma unroll
+      for (int i = 0; i < tile_side * tile_side; ++i)
+        if (coverage >> i & 1) body(level(i));
+    }
+  }
+
+ private:
+  static constexpr int row_bytes = packed_bytes(P, tile_side);
+  static constexpr int row_words = (row_bytes + 3) / 4;
+
+  struct Row {
+    std::uint32_t words[row_words];
+
+    __device__ std::uint32_t operator[](int byte) const {
+      return __byte_perm(words[byte / 4], 0, 0x4440 + byte % 4);
+    }
+
+    __device__ void load_aligned(const std::byte* start) {
+      if constexpr (P == Packing::byte) {
+        const uint2 all = __ldg(reinterpret_cast<const uint2*>(start));
+        words[0] = all.x, words[1] = all.y;
+      } else if constexpr (P == Packing::word) {
+        const uint4 all = __ldg(reinterpret_cast<const uint4*>(start));
+        words[0] = all.x, words[1] = all.y, words[2] = all.z, words[3] = all.w;
+      }
+    }
+
+    __device__ void load(const std::byte* start) {
+      const auto misalignment = reinterpret_cast<std::uintptr_t>(start) % 4;
+      const auto* aligned = reinterpret_cast<const std::uint32_t*>(start - misalignment);
+#pragma unroll
+      for (int i = 0; i < row_words; ++i)
+        words[i] = __funnelshift_r(__ldg(aligned + i), __ldg(aligned + i + 1), 8 * misalignment);
+    }
+
+    __device__ void keep_packed() {
+#pragma unroll
+      for (std::uint32_t& word : words) asm volatile("" : "+r"(word));
+    }
+  };
+
+  __device__ std::uint32_t level(int i) const {
+    const std::uint32_t stored = load_pixel<P>(rows_[i / tile_side], i % tile_side);
+    return P == Packing::word ? min(stored, full_scale_) : stored;
+  }
+
+  Row rows_[tile_side];
+  std::uint32_t full_scale_;
+};
+
+}  // namespace camtrig::gpu
