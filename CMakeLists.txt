@@ -18,9 +18,7 @@ find_package(spdlog REQUIRED)
 
 # In order of dependency: a folder links only folders before it.
 foreach(folder core config formats trigger gpu capture pipeline daemon)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()
 
 if(CAMTRIG_TESTS)

@@ -52,10 +52,10 @@ struct Event {
   std::string checksum;
   std::string unsaved_because;  ///< Empty if it was saved, or was not to be.
 
-  bool complete() const {
-    return missing.empty() && unsaved_because.empty() &&
-           (end_reason == EndReason::post || end_reason == EndReason::source_end);
+  bool ended_naturally() const {
+    return end_reason == EndReason::post || end_reason == EndReason::source_end;
   }
+  bool complete() const { return ended_naturally() && missing.empty() && unsaved_because.empty(); }
 };
 
 }  // namespace camtrig

@@ -36,7 +36,7 @@ void flatten(const toml::node& node, Entry entry, Entries& into) {
   if (table == nullptr || table->empty()) {
     if (const auto& source = node.source(); source.path)
       entry.origin = fmt::format("{}:{}", *source.path, source.begin.line);
-    if (table == nullptr) entry.value = to_value(node, entry);
+    entry.value = table == nullptr ? to_value(node, entry) : Value{};
     if (!entry.key.empty()) into.push_back(std::move(entry));
     return;
   }

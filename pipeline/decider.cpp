@@ -191,7 +191,7 @@ void Decider::announce_state() {
   }
   if (!armed_) change.state = State::disarmed;
   if (trigger_.rules().empty()) change.state = State::no_rule;
-  if (change.state != board_.state) board_.post(std::move(change));
+  if (std::exchange(announced_, change.state) != change.state) board_.post(std::move(change));
 }
 
 }  // namespace camtrig

@@ -15,13 +15,6 @@
 
 namespace camtrig {
 
-/// A tuning with what it takes to run it, made ready off the deciding thread.
-struct Setup {
-  Tuning tuning;
-  std::unique_ptr<Analyser> analyser;
-  std::int64_t budget = 0;  ///< Slots for recordings.
-};
-
 /// The deciding thread: takes each frame from the ring through analysis and verdict to the history
 /// and the recorder. Once `run` has started, members may be called only from an order.
 class Decider {
@@ -71,6 +64,7 @@ class Decider {
   bool armed_ = true;
   bool triggered_by_hand_ = false;
   enum class Phase : std::uint8_t { running, saving, over } phase_ = Phase::running;
+  std::optional<State> announced_;
   std::optional<std::string> analysis_error_;
 };
 

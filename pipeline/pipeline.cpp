@@ -131,7 +131,14 @@ std::future<FrameNumber> Pipeline::trigger(FrameNumber from) {
   return parts_->command(from, [&decider = *parts_->decider] { decider.trigger_next_frame(); });
 }
 
-std::future<FrameNumber> Pipeline::change(const CameraSettings& settings, FrameNumber from) {
+std::future<FrameNumber> Pipeline::apply(Setup setup, FrameNumber from) {
+  // The old setup takes the new one's place in the order, and goes when the answer is dropped.
+  return parts_->command(from, [&decider = *parts_->decider, setup = std::move(setup)]() mutable {
+    setup = decider.change(std::move(setup));
+  });
+}
+
+Setup Pipeline::prepare(const CameraSettings& settings) {
   Parts& parts = *parts_;
   if (settings.source != parts.settings.source || settings.ring != parts.settings.ring ||
       settings.backend != parts.settings.backend)
@@ -139,11 +146,7 @@ std::future<FrameNumber> Pipeline::change(const CameraSettings& settings, FrameN
                      settings.name);
   Tuning tuning = make_tuning(settings, parts.use.source, ++parts.tunings);
   parts.plan.check(tuning, parts.use);
-  // The old setup takes the new one's place in the order, and goes when the answer is dropped.
-  return parts.command(
-      from, [&decider = *parts.decider, setup = parts.set_up(std::move(tuning))]() mutable {
-        setup = decider.change(std::move(setup));
-      });
+  return parts.set_up(std::move(tuning));
 }
 
 bool Pipeline::look_at(std::variant<FrameNumber, UtcTime> when,

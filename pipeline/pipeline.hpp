@@ -11,6 +11,7 @@
 #include "pipeline/camera_settings.hpp"
 #include "pipeline/frame_report.hpp"
 #include "pipeline/status.hpp"
+#include "pipeline/tuning.hpp"
 
 namespace camtrig {
 
@@ -43,9 +44,11 @@ class Pipeline {
   /// The old backgrounds stand until the new ones are learnt.
   std::future<FrameNumber> relearn(FrameNumber from = 0);
   std::future<FrameNumber> trigger(FrameNumber from = 0);
-  /// A rule that measures the same keeps its background. Throws UsageError, and changes nothing,
-  /// if the settings cannot work or need a restart.
-  std::future<FrameNumber> change(const CameraSettings& settings, FrameNumber from = 0);
+  /// A rule that measures the same keeps its background.
+  std::future<FrameNumber> apply(Setup setup, FrameNumber from = 0);
+
+  /// For `apply`. Throws UsageError if the settings cannot work, or need a restart.
+  Setup prepare(const CameraSettings& settings);
 
   /// Shows the newest frame of the history that is no later than `when`, on the caller's thread.
   /// False if there is none.

@@ -18,6 +18,8 @@ enum class State : std::uint8_t { learning, armed, disarmed, no_rule, stuck, end
 inline constexpr std::array state_names{"learning", "armed", "disarmed", "no_rule",
                                         "stuck",    "ended", "failed"};
 
+constexpr bool is_final(State state) { return state == State::ended || state == State::failed; }
+
 struct Status {
   State state = State::learning;
   std::int64_t frames = 0;  ///< Analysed.

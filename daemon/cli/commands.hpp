@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "daemon/settings.hpp"
+
+// Each command returns when it is done, and throws Error or UsageError if it fails.
+
+namespace camtrig::cli {
+
+struct Arguments {
+  SettingsInput settings;
+  bool json = false;
+  std::string input;
+  std::optional<std::filesystem::path> out;
+  std::optional<std::filesystem::path> csv;
+  int bins = 256;
+  std::string size = "1280x1024";
+  int bits = 8;
+};
+
+void demo(const Arguments& arguments);
+void serve(const Arguments& arguments);
+void scan(const Arguments& arguments);
+void histogram(const Arguments& arguments);
+void info(const Arguments& arguments);
+void settings_reference(const Arguments& arguments);
+void bench_trigger(const Arguments& arguments);
+
+}  // namespace camtrig::cli

@@ -1,0 +1,63 @@
+#include <array>
+#include <nlohmann/json.hpp>
+
+#include "capture/sidecar.hpp"
+#include "core/page_buffer.hpp"
+#include "daemon/cli/commands.hpp"
+#include "daemon/cli/output.hpp"
+
+namespace camtrig::cli {
+namespace {
+
+/// Reads every frame, since only that shows how many there are and that they are whole.
+Json survey(FrameReader& reader) {
+  const ClipInfo& clip = reader.info();
+  const PageBuffer pixels(clip.layout.bytes());
+  std::int64_t frames = 0;
+  FrameStamp first;
+  FrameStamp last{.number = -1};
+  while (const auto stamp = reader.read(pixels.bytes())) {
+    if (frames++ == 0) first = *stamp;
+    last = *stamp;
+  }
+
+  constexpr std::array mosaics{"none", "RGGB", "BGGR", "GRBG", "GBRG"};
+  Json json = {{"format", clip.format}, {"frames", frames}};
+  json.update(shape_json(clip.layout, clip.fps));
+  if (clip.layout.mosaic != Mosaic::none)
+    json["mosaic"] = mosaics.at(static_cast<int>(clip.layout.mosaic));
+  if (clip.fps) json["seconds"] = static_cast<double>(last.number + 1) / *clip.fps;
+  if (clip.has_times)
+    json.update({{"first_time", utc_text(first.time)}, {"last_time", utc_text(last.time)}});
+  if (first.exposure.count() > 0)
+    json["exposure_us"] = static_cast<double>(first.exposure.count()) / 1e3;
+  return json;
+}
+
+void print_line(const std::string& key, const Json& value) {
+  const std::string text = value.is_string() ? value.get<std::string>() : json_text(value);
+  fmt::print("{:<12} {}\n", key, value.is_null() ? "not stated" : text);
+}
+
+}  // namespace
+
+void info(const Arguments& arguments) {
+  const std::unique_ptr<FrameReader> reader =
+      open_clip({.source = source_for_input(arguments.input)}, false);
+  Json json = survey(*reader);
+  const std::optional<Json> sidecar = reader->info().format == "cine"
+                                          ? check_recording(arguments.input, reader->info().layout)
+                                          : std::nullopt;
+  if (sidecar) {
+    json["sidecar"] = "matches";
+    for (const char* key : {"camera", "rule", "frame", "time", "first", "last", "missing",
+                            "complete", "end_reason", "checksum"})
+      json[key] = sidecar->value(key, Json());
+  } else if (reader->info().format == "cine") {
+    json["sidecar"] = "none";
+  }
+  if (arguments.json) return print_json(json);
+  for (const auto& [key, value] : json.items()) print_line(key, value);
+}
+
+}  // namespace camtrig::cli

@@ -1,0 +1,147 @@
+#include <spdlog/sinks/stdout_color_sinks.h>
+#include <spdlog/spdlog.h>
+#include <sys/resource.h>
+
+#include <CLI/CLI.hpp>
+
+#include "daemon/cli/commands.hpp"
+#include "daemon/cli/output.hpp"
+
+namespace camtrig::cli {
+namespace {
+
+constexpr int failed = 1;
+constexpr int wrong_usage = 2;
+
+using Command = void (*)(const Arguments&);
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.require_subcommand(1);
+    app_.set_version_flag("--version", "camtrig " CAMTRIG_VERSION);
+    app_.footer("Start with `camtrig demo`. `camtrig COMMAND --help` describes a command.");
+    constexpr auto input_help = "A .cine, TIFF stack, folder of images, video, or sim:NAME";
+
+    auto* command =
+        add("demo", demo, "Run on a simulated rig, record three events and say where they are",
+            "camtrig demo --set source=sim:speck+flicker");
+    add_settings(command);
+
+    command =
+        add("serve", serve, "Watch cameras and record events, until SIGTERM; SIGHUP reloads CONFIG",
+            "camtrig serve --set source=file:clip.cine --set pre=0.5s");
+    command->add_option("CONFIG", arguments_.settings.file, "A TOML file of settings")
+        ->excludes(add_settings(command));
+
+    command = add("scan", scan, "Run the rules over a file or folder and list its events",
+                  "camtrig scan clip.avi --out events --set rule.motion.region=[0,0,96,136]");
+    command->add_option("INPUT", arguments_.input, input_help)->required();
+    command->add_option("--out", arguments_.out, "Save each event in this folder")
+        ->type_name("DIR");
+    command->add_option("--csv", arguments_.csv, "Write each frame's scores and verdicts")
+        ->type_name("FILE");
+    add_settings(command);
+
+    command = add("histogram", histogram, "Print each frame's histogram",
+                  "camtrig histogram clip.cine --bins 64 --json");
+    command->add_option("INPUT", arguments_.input, input_help)->required();
+    command->add_option("--bins", arguments_.bins, "Equal bins over 0 to 2^bits")
+        ->capture_default_str();
+    add_settings(command);
+
+    command = add("info", info, "Describe a clip, and check a recording against its sidecar",
+                  "camtrig info clip.cine");
+    command->add_option("INPUT", arguments_.input, input_help)->required();
+
+    add("settings", settings_reference, "List every setting", "camtrig settings");
+
+    command = add("bench", bench_trigger, "Measure what this machine sustains",
+                  "camtrig bench trigger --size 256x256");
+    command->add_option("NAME", "The benchmark")->check(CLI::IsMember({"trigger"}));
+    command->add_option("--size", arguments_.size, "Of a frame")
+        ->type_name("WxH")
+        ->capture_default_str();
+    command->add_option("--bits", arguments_.bits, "Of a pixel")
+        ->check(CLI::Range(8, 16))
+        ->capture_default_str();
+    add_settings(command);
+  }
+
+  int run(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::RequiredError& error) {
+      if (!app_.get_subcommands().empty()) return refuse(error);
+      if (argc > 1) fmt::print(stderr, "camtrig: there is no command {}\n\n", argv[1]);
+      fmt::print(stderr, "{}", app_.help());
+      return wrong_usage;
+    } catch (const CLI::ParseError& error) {
+      return refuse(error);
+    }
+    chosen_(arguments_);
+    flush_output();
+    return 0;
+  }
+
+ private:
+  CLI::App* add(const char* name, Command command, const char* summary,
+                const std::string& example) {
+    CLI::App* parser = app_.add_subcommand(name, summary)->footer("Example: " + example);
+    parser->add_flag("--json", arguments_.json, "Print one JSON value");
+    return parser->callback([this, command] { chosen_ = command; });
+  }
+
+  /// Returns the option for the file.
+  CLI::Option* add_settings(CLI::App* command) {
+    SettingsInput& settings = arguments_.settings;
+    command
+        ->add_option("--set", settings.assignments,
+                     "A setting, which wins over the file's; see `camtrig settings`")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+    command->add_option("--backend", settings.backend, "What analyses the frames")
+        ->check(CLI::IsMember({"auto", "cpu", "gpu"}));
+    command->add_option("--camera", settings.camera, "Use only this camera of the settings")
+        ->type_name("NAME");
+    return command->add_option("--config", settings.file, "A TOML file of settings")
+        ->type_name("FILE");
+  }
+
+  int refuse(const CLI::Error& error) const { return app_.exit(error) == 0 ? 0 : wrong_usage; }
+
+  CLI::App app_{"Watches a high-speed camera, and saves the frames from before and after an event.",
+                "camtrig"};
+  Arguments arguments_;
+  Command chosen_ = nullptr;
+};
+
+/// Each open recording has its files open, and a storm of events overlaps hundreds.
+void allow_many_files() {
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = files.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &files);
+}
+
+int complain(const std::exception& error, int status) {
+  std::fprintf(stderr, "camtrig: %s\n", error.what());
+  return status;
+}
+
+}  // namespace
+}  // namespace camtrig::cli
+
+int main(int argc, char** argv) {
+  using namespace camtrig;
+  try {
+    spdlog::set_default_logger(spdlog::stderr_color_mt("camtrig"));
+    spdlog::set_pattern("%Y-%m-%d %T.%e %^%l%$: %v");
+    cli::allow_many_files();
+    return cli::CommandLine().run(argc, argv);
+  } catch (const UsageError& error) {
+    return cli::complain(error, cli::wrong_usage);
+  } catch (const std::exception& error) {
+    return cli::complain(error, cli::failed);
+  }
+}

@@ -1,0 +1,33 @@
+#include <nlohmann/json.hpp>
+
+#include "daemon/cli/commands.hpp"
+#include "daemon/cli/output.hpp"
+
+namespace camtrig::cli {
+
+// As a Markdown table, which the manual's page is made from.
+void settings_reference(const Arguments& arguments) {
+  Settings settings{.cameras = {{.name = "NAME", .rules = rule_of_each_kind()}}};
+  config::Schema schema;
+  settings.declare(config::Section(schema));
+
+  if (arguments.json) {
+    Json fields = Json::array();
+    for (const config::Field& field : schema)
+      fields.push_back({{"key", field.key},
+                        {"default", config::as_json(field.value())},
+                        {"accepts", field.accepts},
+                        {"help", field.help}});
+    return print_json(fields);
+  }
+  fmt::print("| key | default | meaning | accepts |\n|---|---|---|---|\n");
+  for (const config::Field& field : schema) {
+    const config::Value value = field.value();
+    const bool automatic = std::holds_alternative<std::monostate>(value);
+    fmt::print("| `{}` | {} | {} | {} |\n", field.key,
+               automatic ? "" : fmt::format("`{}`", config::to_text(value)), field.help,
+               field.accepts);
+  }
+}
+
+}  // namespace camtrig::cli

@@ -1,0 +1,86 @@
+#include "daemon/rig.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+
+#include "capture/cine_archive.hpp"
+
+namespace camtrig {
+
+using namespace std::chrono_literals;
+
+Rig::Rig(const Settings& settings, EventListener listener)
+    : recording_dir_(settings.recording_dir), listener_(std::move(listener)) {
+  for (const CameraSettings& camera : settings.cameras) {
+    std::unique_ptr<Source> source = open_source(camera.source, true, camera.prefix());
+    PipelineOptions options{
+        open_cine_archive(recording_dir_, source->info().layout, source->info().fps)};
+    auto pipeline = std::make_unique<Pipeline>(camera, std::move(source), std::move(options));
+    CameraLog log(camera.name, pipeline->facts());
+    cameras_.push_back({camera.name, std::move(pipeline), std::move(log)});
+  }
+  spdlog::info("recordings go to {}", std::filesystem::absolute(recording_dir_).native());
+}
+
+void Rig::start() {
+  for (Camera& camera : cameras_) camera.pipeline->start();
+}
+
+void Rig::tend() {
+  for (Camera& camera : cameras_) tend(camera, 0ms);
+}
+
+void Rig::tend(Camera& camera, std::chrono::milliseconds patience) {
+  for (const Notice& notice : camera.pipeline->take_notices(patience)) {
+    camera.log.write(notice);
+    if (const auto* event = std::get_if<Event>(&notice); event != nullptr && listener_)
+      listener_(*event);
+    const auto* change = std::get_if<StateChange>(&notice);
+    if (change == nullptr || !is_final(change->state)) continue;
+    camera.ended = true;
+    if (const Status status = camera.pipeline->status(); status.judged_from < 0)
+      spdlog::error("{}: the source ended after {} frames, before every rule could judge one",
+                    camera.name, status.frames);
+  }
+  camera.log.flush_outages(camera.ended);
+  if (!camera.change.valid() || camera.change.wait_for(0s) != std::future_status::ready) return;
+  try {
+    spdlog::info("{}: from frame {}, new settings", camera.name, camera.change.get());
+  } catch (const Error& error) {
+    spdlog::error("{}: the settings stay as they were: {}", camera.name, error.what());
+  }
+}
+
+void Rig::change(const Settings& settings) {
+  if (settings.recording_dir != recording_dir_ ||
+      !std::ranges::equal(settings.cameras, cameras_, {}, &CameraSettings::name, &Camera::name))
+    throw UsageError("the list of cameras and recording.dir change only with a restart");
+  std::vector<Setup> changes;
+  changes.reserve(cameras_.size());
+  for (std::size_t i = 0; i < cameras_.size(); ++i)
+    changes.push_back(cameras_[i].pipeline->prepare(settings.cameras[i]));
+  for (std::size_t i = 0; i < cameras_.size(); ++i)
+    cameras_[i].change = cameras_[i].pipeline->apply(std::move(changes[i]));
+}
+
+void Rig::stop() {
+  for (Camera& camera : cameras_) camera.pipeline->stop();
+  for (Camera& camera : cameras_) {
+    while (!camera.ended) tend(camera, 100ms);
+    const Status status = camera.pipeline->status();
+    spdlog::info("{}: {} frames analysed, {} lost, {} events, {} unsaved", camera.name,
+                 status.frames, status.lost(), status.events, status.unsaved_events);
+  }
+}
+
+bool Rig::has_ended() const { return std::ranges::all_of(cameras_, &Camera::ended); }
+
+std::vector<std::pair<std::string, Status>> Rig::statuses() const {
+  std::vector<std::pair<std::string, Status>> all;
+  all.reserve(cameras_.size());
+  for (const Camera& camera : cameras_) all.emplace_back(camera.name, camera.pipeline->status());
+  return all;
+}
+
+}  // namespace camtrig

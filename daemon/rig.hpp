@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <future>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "daemon/camera_log.hpp"
+#include "daemon/settings.hpp"
+
+namespace camtrig {
+
+/// The daemon's cameras, each with its pipeline. Used by the main thread.
+class Rig {
+ public:
+  using EventListener = std::function<void(const Event&)>;
+
+  explicit Rig(const Settings& settings, EventListener listener = {});
+
+  void start();
+  /// Logs what has happened since the last call. Call it often.
+  void tend();
+  /// Changes every camera or, with a UsageError, none.
+  void change(const Settings& settings);
+  /// Returns when all that was held is saved.
+  void stop();
+
+  bool has_ended() const;
+  std::vector<std::pair<std::string, Status>> statuses() const;
+
+ private:
+  struct Camera {
+    std::string name;
+    std::unique_ptr<Pipeline> pipeline;
+    CameraLog log;
+    std::future<FrameNumber> change;
+    bool ended = false;
+  };
+
+  void tend(Camera& camera, std::chrono::milliseconds patience);
+
+  std::filesystem::path recording_dir_;
+  EventListener listener_;
+  std::vector<Camera> cameras_;
+};
+
+}  // namespace camtrig

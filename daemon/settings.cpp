@@ -1,0 +1,76 @@
+#include "daemon/settings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace camtrig {
+namespace {
+
+constexpr std::size_t most_cameras = 64;
+
+config::Entries gather(const SettingsInput& input) {
+  config::Entries entries;
+  if (input.file) entries = config::read_toml(*input.file);
+  for (const std::string& assignment : input.assignments)
+    std::ranges::move(config::parse_assignment(assignment), std::back_inserter(entries));
+  return entries;
+}
+
+/// With one camera, `camera.NAME.` may be left out of its keys.
+void complete_keys(config::Entries& entries, const std::vector<std::string>& cameras) {
+  for (config::Entry& entry : entries) {
+    const std::string table = entry.key.substr(0, entry.key.find('.'));
+    if (table == "camera" || table == "recording") continue;
+    if (cameras.size() > 1)
+      throw UsageError(
+          "{}: {} does not say which camera: write camera.NAME.{}, with NAME one of {}",
+          entry.origin, entry.key, entry.key, fmt::join(cameras, ", "));
+    entry.key = "camera." + cameras.front() + "." + entry.key;
+  }
+}
+
+}  // namespace
+
+void Settings::declare(const config::Section& section) {
+  section.add("recording.dir", recording_dir, config::path(), "Where `serve` saves recordings.");
+  for (CameraSettings& camera : cameras) camera.declare(section.under("camera").under(camera.name));
+}
+
+Settings load_settings(const SettingsInput& input) {
+  config::Entries entries = gather(input);
+  std::vector<std::string> names = config::names_under(entries, "camera.");
+  if (names.empty()) names.emplace_back(CameraSettings{}.name);
+  if (names.size() > most_cameras)
+    throw UsageError("{} cameras are too many: use at most {}", names.size(), most_cameras);
+  if (input.camera && std::ranges::find(names, *input.camera) == names.end())
+    throw UsageError("--camera {}: the settings name only {}", *input.camera,
+                     fmt::join(names, ", "));
+  complete_keys(entries, input.camera ? std::vector{*input.camera} : names);
+
+  Settings settings;
+  for (const std::string& name : names) {
+    CameraSettings& camera = settings.cameras.emplace_back(CameraSettings{.name = name});
+    camera.rules = named_rules(entries, camera.prefix() + "rule.");
+    if (input.backend)
+      entries.push_back(
+          {.key = camera.prefix() + "backend", .value = *input.backend, .origin = "--backend"});
+  }
+  config::Schema schema;
+  settings.declare(config::Section(schema));
+  config::assign(schema, entries);
+  if (input.camera)
+    std::erase_if(settings.cameras,
+                  [&](const CameraSettings& camera) { return camera.name != input.camera; });
+  return settings;
+}
+
+CameraSettings load_camera_settings(const SettingsInput& input) {
+  Settings settings = load_settings(input);
+  if (settings.cameras.size() > 1)
+    throw UsageError("the settings name several cameras: choose one, as in --camera {}",
+                     settings.cameras.front().name);
+  return std::move(settings.cameras.front());
+}
+
+}  // namespace camtrig

@@ -1,0 +1,1 @@
+camtrig_tests(analyser SOURCES analyser_test.cpp LIBRARIES camtrig_gpu)
