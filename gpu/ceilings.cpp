@@ -16,7 +16,7 @@ using Seconds = std::chrono::duration<double>;
 
 void finish() { check(cudaDeviceSynchronize(), "finish a benchmark"); }
 
-/// The median of several runs, after one to warm up.
+/// The best of several runs, since a ceiling is wanted.
 template <class Work>
 double seconds_for(Work work) {
   std::array<double, 6> runs{};
@@ -26,8 +26,7 @@ double seconds_for(Work work) {
     finish();
     run = Seconds(Clock::now() - start).count();
   }
-  std::sort(runs.begin() + 1, runs.end());
-  return runs[runs.size() / 2];
+  return std::ranges::min(runs);
 }
 
 void upload(std::byte* to, const std::byte* from, std::size_t bytes,

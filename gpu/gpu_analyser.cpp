@@ -1,7 +1,7 @@
 #include "gpu/gpu_analyser.hpp"
 
 #include <algorithm>
-#include <cstdlib>
+
 #include <deque>
 #include <utility>
 
@@ -10,14 +10,12 @@
 namespace camtrig::gpu {
 namespace {
 
-int knob(const char* n, int d) {
-  const char* v = getenv(n);
-  return v ? atoi(v) : d;
-}
 /// Long enough a copy that the gap before the next is under 1% of it.
-const std::size_t max_batch_bytes = knob("K_BATCH", 32) << 20;
+constexpr std::size_t max_batch_bytes = 32 << 20;
 /// Setting up a copy takes longer than reading so few bytes in place.
-const std::size_t least_copy_bytes = knob("K_RUN", 256) << 10;
+constexpr std::size_t least_copy_bytes = 32 << 10;
+/// Kernels that wait for a larger frame would fill the card, to save a small share of its time.
+constexpr std::size_t max_awaited_bytes = 4 << 20;
 /// Asking the driver is slow beside looking at a mailbox, so it is done only this seldom.
 constexpr unsigned polls_per_health_check = 1 << 14;
 
@@ -44,7 +42,9 @@ class GpuAnalyser final : public Analyser {
               analysis,
               make_device_array<Scorer>(analysis.scorers.size()),
               batch_limit(analysis.plan, options.max_batch)},
-        timeline_(options.timeline) {
+        timeline_(options.timeline),
+        can_stand_by_(!analysis.scorers.empty() && !analysis.returns_counters &&
+                      analysis.plan.layout.bytes() <= max_awaited_bytes) {
     prepare_measure(analysis.plan.layout.packing, work_.device);
     prepare_scoring();
     for (Scorer& scorer : work_.analysis.scorers)
@@ -62,34 +62,30 @@ class GpuAnalyser final : public Analyser {
   int room() const override { return in_flight_ < lanes_.size() ? work_.max_batch : 0; }
 
   void submit(std::span<const Slot> slots, const EpochMarks& marks) override {
-    catch_up();
-    if (slots.empty()) return lanes_[newest_].learn(marks);
-
-    // An idle card stays on its lane, which then waits for no other.
-    const bool idle = in_flight_++ == 0;
-    const Lane& earlier = lanes_[newest_];
-    if (!idle) newest_ = (newest_ + 1) % lanes_.size();
-    Lane& lane = lanes_[newest_];
-
+    const bool idle = in_flight_ == 0;
     const bool lone = idle && slots.size() == 1;
-    const bool scattered =
-        slots.size() * work_.analysis.plan.layout.bytes() < count_runs(slots) * least_copy_bytes;
-    static const bool shared_copier = knob("K_COPIER", 1), pdl = knob("K_PDL", 1);
-    if (lone || scattered) {
-      lane.measure_in_place(slots);
+    if (lone && marks.primes == 0 && newest().is_standing_by()) {
+      newest().call(slots[0]);
     } else {
-      lane.measure_copies(slots, shared_copier ? copier_.get() : nullptr);
+      settle();
+      if (slots.empty()) return newest().learn(marks);
+      launch(slots, marks, idle);
     }
-    if (!idle) lane.follow(earlier);
-    lane.score(marks, idle && pdl);
+    ++in_flight_;
     // A lone frame's verdict is due sooner than its learning could be launched.
     unlearnt_ = marks;
-    if (!lone) catch_up();
+    if (!lone) settle();
+  }
+
+  void expect_frame(bool soon) override {
+    if (soon && newest().is_standing_by()) return;
+    settle();
+    if (soon && can_stand_by_) newest().stand_by();
   }
 
   std::optional<Results> collect() override {
     if (in_flight_ == 0) {
-      catch_up();
+      if (unlearnt_) settle();
       return std::nullopt;
     }
     Lane& oldest = lanes_[(newest_ + lanes_.size() + 1 - in_flight_) % lanes_.size()];
@@ -105,8 +101,8 @@ class GpuAnalyser final : public Analyser {
   }
 
   Checkpoint checkpoint() override {
-    catch_up();
-    lanes_[newest_].wait();
+    settle();
+    newest().wait();
     Checkpoint saved;
     for (std::size_t rule = 0; rule < backgrounds_.size(); ++rule) {
       auto& block = saved.emplace_back(work_.analysis.scorers[rule].background_bytes());
@@ -116,15 +112,34 @@ class GpuAnalyser final : public Analyser {
   }
 
   void restore(const Checkpoint& saved) override {
-    catch_up();
-    lanes_[newest_].wait();
+    settle();
+    newest().wait();
     for (std::size_t rule = 0; rule < backgrounds_.size(); ++rule)
       copy_now(backgrounds_[rule].get(), saved[rule].data(), saved[rule].size());
   }
 
  private:
-  void catch_up() {
-    if (unlearnt_) lanes_[newest_].learn(*std::exchange(unlearnt_, std::nullopt));
+  Lane& newest() { return lanes_[newest_]; }
+
+  void launch(std::span<const Slot> slots, const EpochMarks& marks, bool idle) {
+    // An idle card stays on its lane, which then waits for no other.
+    const Lane& earlier = newest();
+    if (!idle) newest_ = (newest_ + 1) % lanes_.size();
+    const bool few_bytes =
+        slots.size() * work_.analysis.plan.layout.bytes() < count_runs(slots) * least_copy_bytes;
+    if (few_bytes || (idle && slots.size() == 1)) {
+      newest().measure_in_place(slots);
+    } else {
+      newest().measure_copies(slots, copier_.get());
+    }
+    if (!idle) newest().follow(earlier);
+    newest().score(marks, idle);
+  }
+
+  /// Leaves no kernel waiting at the gate, and no learning unlaunched.
+  void settle() {
+    if (newest().is_standing_by()) newest().call(no_slot);
+    if (unlearnt_) newest().learn(*std::exchange(unlearnt_, std::nullopt));
   }
 
   void copy_now(void* to, const void* from, std::size_t bytes) {
@@ -134,7 +149,9 @@ class GpuAnalyser final : public Analyser {
 
   Workload work_;
   std::vector<BatchTimes>* timeline_;
+  bool can_stand_by_;
   std::vector<DeviceArray<std::byte>> backgrounds_;
+  /// Copies that queue on one stream follow each other more closely than those of several.
   Stream copier_ = make_stream();
   std::deque<Lane> lanes_;
   std::size_t newest_ = 0;

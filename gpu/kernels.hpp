@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "core/arena.hpp"
+#include "gpu/gate.hpp"
 #include "gpu/mailbox.hpp"
 #include "gpu/measure_shape.hpp"
 #include "trigger/epoch_marks.hpp"
@@ -19,6 +20,7 @@ struct Frames {
   std::size_t slot_bytes = 0;
   const Slot* slots = nullptr;  ///< If null, the frames follow one another from `base`.
   int count = 0;
+  Gate gate;  ///< If it has a ticket, there is one frame, whose slot is not known yet.
 };
 
 /// Call before launching. They load the kernels, which would otherwise hold up the first frame.
@@ -42,6 +44,7 @@ struct Scoring {
   FindingWords* mailboxes = nullptr;
   Finding* piece_findings = nullptr;
   std::uint32_t* pieces_done = nullptr;  ///< For each finding; zero between launches.
+  const GateWord* relay = nullptr;       ///< Set if the measure kernel waits at a gate.
 };
 
 /// Scores each frame in `pieces`, and writes its findings on the card and to the host. With `early`

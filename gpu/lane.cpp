@@ -1,6 +1,7 @@
 #include "gpu/lane.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <utility>
 
 namespace camtrig::gpu {
@@ -39,6 +40,7 @@ Lane::Lane(const Workload& work)
                .piece_findings = piece_findings_.get(),
                .pieces_done = pieces_done_.get()},
       received_(work.max_batch * rules_) {
+  *gate_signals_ = {};
   for (FindingWords& mailbox : std::span(mailboxes_.get(), received_.size()))
     mailbox.fill(not_arrived);
   for (int rule = 0; rule < rules_; ++rule) {
@@ -50,7 +52,10 @@ Lane::Lane(const Workload& work)
     for (int lap = 0; lap < laps; ++lap) stopwatch_.push_back(make_event(cudaEventDefault));
 }
 
-Lane::~Lane() { cudaStreamSynchronize(stream_.get()); }
+Lane::~Lane() {
+  if (standing_by_) call(no_slot);
+  cudaStreamSynchronize(stream_.get());
+}
 
 void Lane::measure_in_place(std::span<const Slot> slots) {
   Frames frames{work_.arena_on_device, Arena::slot_bytes(plan_.layout), nullptr,
@@ -61,35 +66,71 @@ void Lane::measure_in_place(std::span<const Slot> slots) {
     std::ranges::copy(slots, slots_.get());
     frames.slots = slots_.get();
   }
-  timed_ = false;
+  begin_batch(slots.size());
   measure(frames);
 }
 
 void Lane::measure_copies(std::span<const Slot> slots, cudaStream_t copier) {
-  if (copier == nullptr) copier = stream_.get();
+  begin_batch(slots.size());
   const std::size_t slot_bytes = Arena::slot_bytes(plan_.layout);
   timed_ = !stopwatch_.empty();
   if (timed_) check(cudaEventRecord(stopwatch_[copy_start].get(), copier), "time a copy");
+  run_targets_.clear();
+  run_sources_.clear();
+  run_bytes_.clear();
   for (std::size_t first = 0, end = 1; first < slots.size(); first = end++) {
     while (end < slots.size() && slots[end] == slots[end - 1] + 1) ++end;
-    check(cudaMemcpyAsync(frames_.get() + first * slot_bytes, work_.arena[slots[first]],
-                          (end - first) * slot_bytes, cudaMemcpyHostToDevice, copier),
-          "copy frames");
+    run_targets_.push_back(frames_.get() + first * slot_bytes);
+    run_sources_.push_back(work_.arena[slots[first]]);
+    run_bytes_.push_back((end - first) * slot_bytes);
   }
+  // One call for all runs: the card pauses some 3 µs between separate copies.
+  cudaMemcpyAttributes in_order{.srcAccessOrder = cudaMemcpySrcAccessOrderStream,
+                                .flags = cudaMemcpyFlagPreferOverlapWithCompute};
+
+  std::size_t from_first = 0;
+  check(cudaMemcpyBatchAsync(run_targets_.data(), run_sources_.data(), run_bytes_.data(),
+                             run_bytes_.size(), &in_order, &from_first, 1, copier),
+        "copy frames");
   if (timed_) check(cudaEventRecord(stopwatch_[copy_end].get(), copier), "time a copy");
-  if (copier != stream_.get()) {
-    check(cudaEventRecord(copied_.get(), copier), "order its streams");
-    check(cudaStreamWaitEvent(stream_.get(), copied_.get()), "order its streams");
-  }
+  check(cudaEventRecord(copied_.get(), copier), "order its streams");
+  check(cudaStreamWaitEvent(stream_.get(), copied_.get()), "order its streams");
   measure({frames_.get(), slot_bytes, nullptr, static_cast<int>(slots.size())});
 }
 
-void Lane::measure(const Frames& frames) {
-  batch_ = frames.count;
+void Lane::stand_by() {
+  standing_by_ = true;
+  if (++ticket_ == 0) ++ticket_;
+  measure({.base = work_.arena_on_device,
+           .slot_bytes = Arena::slot_bytes(plan_.layout),
+           .count = 1,
+           .gate = {ticket_, gate_signals_.get(), gate_relay_.get()}});
+  Scoring gated = scoring_;
+  gated.relay = gate_relay_.get();
+  launch_score(gated, 1, std::min(max_parts_, max_pieces), work_.device.overlaps_launches,
+               stream_.get());
+}
+
+void Lane::call(Slot slot) {
+  std::atomic_ref(gate_signals_->call).store(gate_word(ticket_, slot), std::memory_order_release);
+  standing_by_ = false;
+  if (slot == no_slot) return;
+  begin_batch(1);
+  called_ = slot;
+}
+
+void Lane::begin_batch(std::size_t frames) {
+  batch_ = static_cast<int>(frames);
   unlearnt_ = true;
+  timed_ = false;
   arrived_ = 0;
+  called_ = no_slot;
+}
+
+void Lane::measure(const Frames& frames) {
   if (rules_ == 0) return;
-  launch_measure(plan_, shape_for(plan_, batch_, work_.device), frames, sums_.get(), stream_.get());
+  launch_measure(plan_, shape_for(plan_, frames.count, work_.device), frames, sums_.get(),
+                 stream_.get());
   // Being ahead of the scoring in the stream, the counters are there when the findings are.
   if (const std::size_t bytes = plan_.counters * sizeof(std::uint32_t);
       work_.analysis.returns_counters && bytes > 0)
@@ -127,6 +168,11 @@ void Lane::run(const LearningPass& pass) {
 }
 
 std::optional<Results> Lane::results() {
+  if (const Slot slot = called_;
+      slot != no_slot && std::atomic_ref(gate_signals_->gave_up) == ticket_) {
+    measure_in_place({&slot, 1});
+    score({}, true);
+  }
   for (; arrived_ < batch_ * rules_; ++arrived_)
     if (!take_finding(mailboxes_.get()[arrived_], received_[arrived_])) return std::nullopt;
   const std::size_t counters = work_.analysis.returns_counters ? plan_.counters : 0;

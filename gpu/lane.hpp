@@ -33,6 +33,12 @@ class Lane {
   /// Copies each run of neighbouring slots first, which is quickest for many bytes.
   void measure_copies(std::span<const Slot> slots, cudaStream_t copier);
 
+  /// Launches the kernels for one frame ahead of it, to wait at the gate.
+  void stand_by();
+  bool is_standing_by() const { return standing_by_; }
+  /// Has them measure and score a frame or, with `no_slot`, sends them away.
+  void call(Slot slot);
+
   /// Holds back what follows until all that `earlier` has been given is done.
   void follow(const Lane& earlier);
   void score(const EpochMarks& marks, bool straight_after_measure);
@@ -49,6 +55,7 @@ class Lane {
 
  private:
   void measure(const Frames& frames);
+  void begin_batch(std::size_t frames);
   void run(const LearningPass& pass);
 
   const Workload& work_;
@@ -69,7 +76,17 @@ class Lane {
   MappedArray<Slot> slots_;
   MappedArray<FindingWords> mailboxes_;
   MappedArray<std::uint32_t> counters_;
+  MappedArray<GateSignals> gate_signals_ = make_mapped_array<GateSignals>(1);
+  DeviceArray<GateWord> gate_relay_ = make_device_array<GateWord>(1);
   Scoring scoring_;
+
+  std::uint32_t ticket_ = 0;
+  bool standing_by_ = false;
+  Slot called_ = no_slot;  ///< The batch's frame, if it went through the gate.
+
+  std::vector<void*> run_targets_;
+  std::vector<const void*> run_sources_;
+  std::vector<std::size_t> run_bytes_;
 
   int batch_ = 0;
   bool unlearnt_ = false;

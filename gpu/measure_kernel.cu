@@ -1,3 +1,4 @@
+#include "gpu/gate.cuh"
 #include "gpu/kernels.hpp"
 #include "gpu/tile.cuh"
 
@@ -53,7 +54,10 @@ __device__ void count_bins(Tile<P>& tile, Coverage coverage, const Measure& meas
   const std::uint32_t bins = measure.bins;
   std::uint32_t* const first = counters.mine(measure.offset);
   const int stride = counters.stride();
-  if (gridDim.z == 1) {
+  if (P == Packing::byte && gridDim.z == 1 && bins == 256) {
+    tile.for_each_level(coverage,
+                        [&](std::uint32_t level) { atomicAdd(first + level * stride, 1); });
+  } else if (gridDim.z == 1) {
     tile.for_each_level(coverage, [&](std::uint32_t level) {
       atomicAdd(first + bin_of(level, bins, bits) * stride, 1);
     });
@@ -76,15 +80,13 @@ __device__ void count_levels(Tile<P>& tile, Coverage coverage, const Measure& me
   atomicAdd(counters.mine(measure.offset), count);
 }
 
-template <Packing P>
-__device__ std::uint32_t sum_tile(Tile<P>& tile, Coverage coverage) {
-  std::uint32_t sum = 0;
-  std::uint32_t brightest = 0;
-  tile.for_each_level(coverage, [&](std::uint32_t level) {
-    sum += level;
-    brightest = max(brightest, level);
-  });
-  return sum - brightest;
+__device__ Slot slot_for_block(const Frames& frames) {
+  if (frames.gate.ticket == 0)
+    return frames.slots == nullptr ? blockIdx.y : frames.slots[blockIdx.y];
+  __shared__ Slot called;
+  if (threadIdx.x == 0) called = wait_at(frames.gate);
+  __syncthreads();
+  return called;
 }
 
 /// A thread loads one tile at a time and takes every measure from it. The grid is parts of a frame
@@ -96,10 +98,11 @@ __global__ void __launch_bounds__(max_measure_threads, 2)
 #if __CUDA_ARCH__ >= 900
   cudaTriggerProgrammaticLaunchCompletion();
 #endif
-  const Slot slot = frames.slots == nullptr ? blockIdx.y : frames.slots[blockIdx.y];
+  const BlockCounters counters(plan, shape);
+  const Slot slot = slot_for_block(frames);
+  if (slot == no_slot) return;
   const std::byte* frame = frames.base + slot * frames.slot_bytes;
   std::uint32_t* sums = all_sums + std::size_t{blockIdx.y} * plan.size;
-  const BlockCounters counters(plan, shape);
 
   const Region area = tiles_under(plan.bounds);
   for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < area.width * area.height;
@@ -117,7 +120,8 @@ __global__ void __launch_bounds__(max_measure_threads, 2)
         count_levels(tile, coverage, measure, counters);
       } else if (blockIdx.z == 0) {
         const Region own = tiles_under(measure.region);
-        sums[measure.offset + (y - own.y) * own.width + x - own.x] = sum_tile(tile, coverage);
+        sums[measure.offset + (y - own.y) * own.width + x - own.x] =
+            tile.sum_without_brightest(coverage);
       }
     }
   }
@@ -132,7 +136,7 @@ auto kernel_for(Packing packing) {
 
 void prepare_measure(Packing packing, const Device& device) {
   check(cudaFuncSetAttribute(kernel_for(packing), cudaFuncAttributeMaxDynamicSharedMemorySize,
-                             device.max_shared_bytes),
+                             max_counter_bytes(device)),
         "load its kernels");
 }
 

@@ -7,6 +7,9 @@ namespace camtrig::gpu {
 
 constexpr int max_measure_threads = 512;
 
+/// Of a block's shared memory; the kernel has a few other uses for it.
+inline int max_counter_bytes(const Device& device) { return device.max_shared_bytes - 64; }
+
 /// How a launch of the measure kernel divides its work.
 struct MeasureShape {
   int threads = 0;

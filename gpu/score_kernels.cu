@@ -55,6 +55,7 @@ __global__ void __launch_bounds__(Warp::lanes) score_frames(const __grid_constan
 #if __CUDA_ARCH__ >= 900
   cudaGridDependencySynchronize();
 #endif
+  if (batch.relay != nullptr && slot_of(*batch.relay) == no_slot) return;
   const int at = blockIdx.y * batch.rules + rule;
   Finding finding = scorer.score<Warp>(
       batch.sums + blockIdx.y * batch.sums_stride + batch.offsets[rule], piece, pieces);

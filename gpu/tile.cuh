@@ -41,6 +41,30 @@ class Tile {
     }
   }
 
+  /// The covered pixels' levels, less the brightest.
+  __device__ std::uint32_t sum_without_brightest(Coverage coverage) {
+    std::uint32_t sum = 0;
+    std::uint32_t brightest = 0;
+    if (P == Packing::byte && coverage == whole_tile) {
+      // Four pixels at a time. The greatest of some half-words has the greatest high byte.
+#pragma unroll
+      for (Row& row : rows_) {
+        row.keep_packed();
+#pragma unroll
+        for (const std::uint32_t word : row.words) {
+          sum = __dp4a(word, 0x01010101U, sum);
+          brightest = __vimax3_u16x2(brightest, word, word << 8);
+        }
+      }
+      return sum - max(brightest >> 24, brightest >> 8 & 0xFF);
+    }
+    for_each_level(coverage, [&](std::uint32_t level) {
+      sum += level;
+      brightest = max(brightest, level);
+    });
+    return sum - brightest;
+  }
+
   /// Calls `body(level)` for each covered pixel.
   template <class Body>
   __device__ void for_each_level(Coverage coverage, Body body) {
@@ -70,10 +94,10 @@ class Tile {
 
     __device__ void load_aligned(const std::byte* start) {
       if constexpr (P == Packing::byte) {
-        const uint2 all = __ldg(reinterpret_cast<const uint2*>(start));
+        const uint2 all = *reinterpret_cast<const uint2*>(start);
         words[0] = all.x, words[1] = all.y;
       } else if constexpr (P == Packing::word) {
-        const uint4 all = __ldg(reinterpret_cast<const uint4*>(start));
+        const uint4 all = *reinterpret_cast<const uint4*>(start);
         words[0] = all.x, words[1] = all.y, words[2] = all.z, words[3] = all.w;
       }
     }
@@ -83,7 +107,7 @@ class Tile {
       const auto* aligned = reinterpret_cast<const std::uint32_t*>(start - misalignment);
 #pragma unroll
       for (int i = 0; i < row_words; ++i)
-        words[i] = __funnelshift_r(__ldg(aligned + i), __ldg(aligned + i + 1), 8 * misalignment);
+        words[i] = __funnelshift_r(aligned[i], aligned[i + 1], 8 * misalignment);
     }
 
     __device__ void keep_packed() {

@@ -1,6 +1,7 @@
 #include "pipeline/decider.hpp"
 
 #include <algorithm>
+#include <thread>
 #include <utility>
 
 // A frame's way from camera to disk:
@@ -28,7 +29,7 @@ Decider::Decider(Ring& ring, const SourceInfo& source, Setup setup, Recorder* re
       events_(history_, recorder, [&board](Event event) { board.post(std::move(event)); }),
       idler_(ring.decider_bell, source),
       in_flight_(ring.arena.slots()) {
-  history_.set_length(setup_.tuning.history);
+  history_.set_length(setup_.history);
   events_.set_budget(setup_.budget);
   runs_.reserve(max_measures);
 }
@@ -43,15 +44,24 @@ void Decider::run(const std::stop_token& stop) {
       busy |= obey();
       if (!analysis_error_) busy |= submit();
       if (!analysis_error_) busy |= collect();
+      if (busy) {
+        ring_.source_bell.ring();
+      } else if (!wind_up()) {
+        pause();
+      }
     } catch (const std::exception& error) {
       abandon_analysis(error.what());
     }
-    if (busy) {
-      ring_.source_bell.ring();
-    } else if (!wind_up()) {
-      idler_.pause(!in_flight_.empty());
-    }
   }
+}
+
+void Decider::pause() {
+  const bool waiting = in_flight_.empty();
+  const bool due = waiting && idler_.frame_is_due();
+  if (waiting && !analysis_error_) setup_.analyser->expect_frame(due);
+  if (waiting && !due) return idler_.sleep();
+  // Yielding is as quick as spinning on a core of its own, and kinder on a shared one.
+  std::this_thread::yield();
 }
 
 /// An order waits until no batch is in flight, so that it falls exactly between two frames.
@@ -143,7 +153,7 @@ Setup Decider::change(Setup setup) {
   Trigger trigger(setup.tuning.rules, setup.tuning.epochs);
   setup.analyser->restore(trigger.inherit(trigger_, setup_.analyser->checkpoint()));
   trigger_ = std::move(trigger);
-  history_.set_length(setup.tuning.history);
+  history_.set_length(setup.history);
   events_.set_budget(setup.budget);
   return std::exchange(setup_, std::move(setup));
 }

@@ -34,6 +34,7 @@ class Decider {
   History& history() { return history_; }
 
  private:
+  void pause();
   bool obey();
   bool submit();
   bool collect();

@@ -1,7 +1,5 @@
 #include "pipeline/idler.hpp"
 
-#include <thread>
-
 namespace camtrig {
 namespace {
 
@@ -19,11 +17,11 @@ void Idler::note_frames() {
   if (live_) due_ = Clock::now() + period_;
 }
 
-void Idler::pause(bool work_in_flight) {
+bool Idler::frame_is_due() const { return abs(due_ - Clock::now()) < margin; }
+
+void Idler::sleep() {
   const auto until_due = due_ - Clock::now();
-  // Yielding is as quick as spinning on a core of its own, and kinder on a shared one.
-  if (work_in_flight || abs(until_due) < margin) return std::this_thread::yield();
-  if (until_due > margin.zero()) return bell_.wait(until_due - margin);
+  if (until_due > -margin) return bell_.wait(until_due - margin);
   bell_.wait();
 }
 

@@ -7,15 +7,16 @@
 
 namespace camtrig {
 
-/// How the deciding thread passes time. Waking it would add some 10 µs to a verdict, so it spins
+/// When the deciding thread may sleep. Waking it would add some 10 µs to a verdict, so it spins
 /// while work is in flight or a live frame is about due, and sleeps otherwise.
 class Idler {
  public:
   Idler(Doorbell& bell, const SourceInfo& source);
 
   void note_frames();
-  /// Returns at once, or when the bell rings or the next frame nears.
-  void pause(bool work_in_flight);
+  bool frame_is_due() const;
+  /// Returns when the bell rings or the next frame nears.
+  void sleep();
 
  private:
   using Clock = std::chrono::steady_clock;

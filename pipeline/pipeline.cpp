@@ -39,8 +39,9 @@ struct Pipeline::Parts {
   Setup set_up(Tuning tuning) const {
     Analysis analysis = analysis_for(use.source.layout, tuning.rules);
     analysis.returns_counters = observe_counters;
+    const std::int64_t history = plan.history(tuning, use);
     const std::int64_t budget = plan.budget(tuning, use);
-    return {std::move(tuning), backend->make_analyser(analysis), budget};
+    return {std::move(tuning), backend->make_analyser(analysis), history, budget};
   }
 
   /// Has the deciding thread call `act(frame)`.

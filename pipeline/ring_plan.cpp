@@ -15,8 +15,8 @@ std::int64_t slot_bytes(const RingUse& use) {
   return static_cast<std::int64_t>(Arena::slot_bytes(use.source.layout));
 }
 
-std::int64_t history_slots(const Tuning& tuning, const RingUse& use) {
-  return use.saves ? tuning.history : 0;
+std::int64_t least_history(const Tuning& tuning, const RingUse& use) {
+  return use.saves ? tuning.policy->pre + 1 : 0;
 }
 
 /// A source that waits lets a recording stream through, so it reserves none.
@@ -42,13 +42,18 @@ std::string describe(std::int64_t slots, const RingUse& use) {
 
 }  // namespace
 
+std::int64_t RingPlan::history(const Tuning& tuning, const RingUse& use) const {
+  return use.saves ? std::min(tuning.history, slots - headroom - event_slots(tuning, use))
+                   : tuning.history;
+}
+
 std::int64_t RingPlan::budget(const Tuning& tuning, const RingUse& use) const {
   if (!use.source.live) return std::numeric_limits<std::int64_t>::max();
-  return slots - headroom - history_slots(tuning, use);
+  return slots - headroom - (use.saves ? history(tuning, use) : 0);
 }
 
 void RingPlan::check(const Tuning& tuning, const RingUse& use) const {
-  const std::int64_t needed = history_slots(tuning, use) + event_slots(tuning, use) + headroom;
+  const std::int64_t needed = least_history(tuning, use) + event_slots(tuning, use) + headroom;
   if (needed > slots)
     throw UsageError(
         "pre = {} and post = {} frames need a ring of {}, and the one in use has {}: "
@@ -58,10 +63,11 @@ void RingPlan::check(const Tuning& tuning, const RingUse& use) const {
 
 RingPlan plan_ring(const CameraSettings& settings, const Tuning& tuning, const RingUse& use,
                    std::int64_t memory) {
-  const std::int64_t history = history_slots(tuning, use);
+  const std::int64_t history = least_history(tuning, use);
   const std::int64_t event = event_slots(tuning, use);
   const std::int64_t least = history + event + least_headroom;
-  const std::int64_t usual = std::max(3 * (event - 1), history + 2 * event + usual_headroom(use));
+  const std::int64_t usual =
+      std::max(3 * (event - 1), (use.saves ? tuning.history : 0) + 2 * event + usual_headroom(use));
   const std::int64_t most =
       std::min(memory / 10 * 9 / (slot_bytes(use) + bookkeeping_per_slot), most_slots);
   const std::string key = settings.prefix() + "ring";

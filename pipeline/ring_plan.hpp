@@ -20,6 +20,8 @@ struct RingPlan {
   Slot slots = 0;
   std::int64_t headroom = 0;
 
+  /// As long as the tuning wants, or as the ring allows beside one event.
+  std::int64_t history(const Tuning& tuning, const RingUse& use) const;
   /// What recordings may take. A source that waits needs no limit.
   std::int64_t budget(const Tuning& tuning, const RingUse& use) const;
   /// Throws UsageError unless a new tuning fits too.

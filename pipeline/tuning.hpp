@@ -17,7 +17,7 @@ struct Tuning {
   std::vector<Rule> rules;
   EpochLengths epochs;
   std::shared_ptr<const EventPolicy> policy;
-  std::int64_t history = 1;      ///< Frames that the history must keep.
+  std::int64_t history = 1;  ///< Frames that the history should keep; it must keep `pre` and one.
   std::int64_t stuck_after = 0;  ///< A run of more frames has outlasted its recording.
 
   std::int64_t event_frames() const { return policy->pre + 1 + policy->post; }
@@ -27,7 +27,8 @@ struct Tuning {
 struct Setup {
   Tuning tuning;
   std::unique_ptr<Analyser> analyser;
-  std::int64_t budget = 0;  ///< Slots for recordings.
+  std::int64_t history = 1;  ///< Frames.
+  std::int64_t budget = 0;   ///< Slots for recordings.
 };
 
 /// Throws UsageError at a setting that cannot work.

@@ -51,6 +51,9 @@ class Analyser {
   /// The oldest batch's results if they are ready, valid until the next call of any member.
   virtual std::optional<Results> collect() = 0;
 
+  /// A hint, with no batch in flight: whether a lone frame is about due.
+  virtual void expect_frame(bool /*soon*/) {}
+
   /// Only with no batch in flight. Any back end can go on from any other's checkpoint.
   virtual Checkpoint checkpoint() = 0;
   /// Leaves a rule whose block is empty as it is.

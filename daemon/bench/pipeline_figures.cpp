@@ -124,6 +124,8 @@ PipelineFigures measure_pipeline(CameraSettings camera, const FrameLayout& layou
   camera.ring = config::Amount{slots};
   camera.pre = camera.post = config::Amount{event_half};
 
+  camera.extend = false;
+
   Stopwatch stopwatch;
   const auto on_verdict = [&stopwatch](const FrameReport& frame) {
     if (frame.stamp.number < stopwatch.first_paced) return;

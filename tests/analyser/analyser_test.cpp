@@ -1,7 +1,8 @@
 #include <algorithm>
-#include <deque>
+
 #include <numeric>
 #include <random>
+#include <thread>
 
 #include "../measure/reference.hpp"
 #include "backends.hpp"
@@ -54,9 +55,9 @@ struct Case {
     }
   }
 
-  Analysis analysis() const {
+  Analysis analysis(bool returns_counters) const {
     Analysis wanted = analysis_for(layout, rules);
-    wanted.returns_counters = true;
+    wanted.returns_counters = returns_counters;
     return wanted;
   }
 };
@@ -76,6 +77,7 @@ class Feeder {
     while (std::ssize(outcome.counters) < end) {
       const auto most =
           std::min({end - sent_, std::int64_t{analyser.room()}, trigger_.frames_to_epoch_end()});
+      if (std::ssize(outcome.counters) == sent_) hint(analyser);
       if (most > 0) {
         const int frames = random_() % 3 == 0 ? 1 : 1 + random_() % most;
         analyser.submit(std::span(case_.slots).subspan(sent_, frames), trigger_.schedule(frames));
@@ -93,6 +95,12 @@ class Feeder {
   Outcome outcome;
 
  private:
+  /// Right, wrong or stale: a GPU tires of waiting for a frame after some milliseconds.
+  void hint(Analyser& analyser) {
+    for (int hints = random_() % 4; hints > 0; --hints) analyser.expect_frame(random_() % 4 != 0);
+    if (random_() % 64 == 0) std::this_thread::sleep_for(std::chrono::milliseconds(4));
+  }
+
   void collect(Analyser& analyser) {
     const std::optional<Results> results = analyser.collect();
     if (!results) return;
@@ -129,7 +137,8 @@ class AnalyserTest : public OnEachBackend {
   /// Empty if this back end, however it is set up and fed, does exactly what one CPU thread does
   /// frame by frame, and counts what the plain reference counts.
   static std::string differences(const Case& given, int parallel, int max_batch, unsigned seed) {
-    const Analysis analysis = given.analysis();
+    const bool with_counters = seed % 2 == 0;
+    const Analysis analysis = given.analysis(with_counters);
     const std::int64_t frames = std::ssize(given.slots);
     const std::int64_t relearn_at = frames / 2 + seed % 5;
     const std::int64_t hand_over_at = frames - 1 - seed % 7;
@@ -151,14 +160,14 @@ class AnalyserTest : public OnEachBackend {
     successor->restore(tested->checkpoint());
     varied.feed_until(*successor, frames);
 
-    for (std::int64_t frame = 0; frame < frames; frame += 9) {
+    for (std::int64_t frame = 0; with_counters && frame < frames; frame += 9) {
       std::vector<std::uint32_t> counters =
           reference_sums(analysis.plan, given.arena[given.slots[frame]]);
       counters.resize(analysis.plan.counters);
       if (varied.outcome.counters[frame] != counters)
         return fmt::format("counters of frame {}", frame);
     }
-    if (varied.outcome.counters != plain.outcome.counters) return "counters";
+    if (with_counters && varied.outcome.counters != plain.outcome.counters) return "counters";
     const auto [ours, theirs] =
         std::ranges::mismatch(varied.outcome.findings, plain.outcome.findings);
     if (ours != varied.outcome.findings.end())
@@ -190,7 +199,8 @@ TEST_P(AnalyserTest, LargeFramesThatAreCopiedAndSplitAgreeToo) {
                       {"h", HistogramSettings{.bins = bins}},
                       {"b", BrightnessSettings{.above = 60}, true, Region{3, 5, 1001, 990}}},
                      28, random);
-    EXPECT_EQ(differences(given, 4, 6, random()), "") << layout.width;
+    for (const unsigned seed : {2, 3})
+      EXPECT_EQ(differences(given, 4, 6, seed), "") << layout.width;
   }
 }
 

@@ -26,22 +26,30 @@ struct HistogramScorer {
     if (!past.epoch->learnt) return {};
     const float upward = direction == Direction::down ? 0.F : 1.F;
     const float downward = direction == Direction::up ? 0.F : -1.F;
-    const auto excursion = [&](int bin) {
+    const Excursions all = reduce<Team>({0, bins}, Excursions{}, Excursions{}, [&](int bin) {
       const float change = as_float(counts[bin]) - past.mean[bin];
       const float wanted = greatest(greatest(upward * change, downward * change), 0.F);
       // A count is never trusted to be steadier than chance would leave it.
-      const float spread = std::sqrt(greatest(past.variance[bin], past.mean[bin]));
-      return std::abs(wanted) / greatest(sigmas * spread, min_pixels);
-    };
-    const std::uint32_t hits =
-        reduce<Team>({0, bins}, 0U, Add{}, [&](int bin) { return excursion(bin) >= 1 ? 1U : 0U; });
-    const float nearest = float_of(reduce<Team>({0, bins}, 0U, Greatest{}, [&](int bin) {
-      const float share = excursion(bin);
-      return share < 1 ? bits_of(share) : 0U;
-    }));
-    return {
-        .score = as_float(hits) + least(nearest, 0.99F), .hits = hits, .is_true = hits >= min_bins};
+      const float variance = greatest(past.variance[bin], past.mean[bin]);
+      const float share =
+          wanted * wanted / greatest(sigmas * sigmas * variance, min_pixels * min_pixels);
+      return Excursions{share < 1 ? 0U : 1U, share < 1 ? bits_of(share) : 0U};
+    });
+    return {.score = as_float(all.left) + least(std::sqrt(float_of(all.nearest)), 0.99F),
+            .hits = all.left,
+            .is_true = all.left >= min_bins};
   }
+
+ private:
+  /// Of some bins; as a function, joins two such sets.
+  struct Excursions {
+    std::uint32_t left = 0;
+    std::uint32_t nearest = 0;  ///< The bits of the greatest squared share of a limit below 1.
+
+    constexpr Excursions operator()(Excursions a, Excursions b) const {
+      return {a.left + b.left, greatest(a.nearest, b.nearest)};
+    }
+  };
 };
 
 }  // namespace camtrig
