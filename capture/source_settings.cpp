@@ -28,6 +28,11 @@ config::Codec<std::string> source_codec() {
 
 }  // namespace
 
+std::optional<std::string> SourceSettings::file() const {
+  if (!source || !source->starts_with(file_scheme)) return std::nullopt;
+  return source->substr(file_scheme.size());
+}
+
 void SourceSettings::declare(const config::Section& section) {
   constexpr int most = std::numeric_limits<int>::max();
   section.add("source", source, source_codec(), "Where frames come from. `serve` needs it.");
@@ -54,10 +59,9 @@ std::string source_for_input(const std::string& input) {
 }
 
 std::unique_ptr<FrameReader> open_clip(const SourceSettings& settings, bool live) {
-  const std::string& source = settings.source.value();
-  if (source.starts_with(file_scheme)) return open_reader(source.substr(file_scheme.size()));
+  if (const auto file = settings.file()) return open_reader(*file);
   const auto& sim = settings.sim;
-  return open_simulator(source.substr(sim_scheme.size()),
+  return open_simulator(settings.source.value().substr(sim_scheme.size()),
                         {sim.width, sim.height, sim.bits, settings.fps, sim.frames,
                          static_cast<std::uint64_t>(sim.seed), live});
 }
@@ -69,8 +73,7 @@ std::unique_ptr<Source> open_source(const SourceSettings& settings, bool live,
         "{}source is not set: give it in a settings file, or try --set source=sim:drop", prefix);
   std::unique_ptr<FrameReader> reader = open_clip(settings, live);
   const ClipInfo clip = reader->info();
-  const std::string name =
-      settings.source->substr(settings.source->starts_with(file_scheme) ? file_scheme.size() : 0);
+  const std::string name = settings.file().value_or(*settings.source);
   const double fps = settings.fps.value_or(clip.fps.value_or(0));
   if (fps < least_fps || fps > most_fps)
     throw UsageError(

@@ -23,6 +23,8 @@ struct SourceSettings {
   bool loop = false;
   Simulation sim;
 
+  /// The path, if the source is a file or folder.
+  std::optional<std::string> file() const;
   void declare(const config::Section& section);
   bool operator==(const SourceSettings&) const = default;
 };

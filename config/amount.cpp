@@ -43,6 +43,13 @@ constexpr auto suffixes = std::to_array<Suffix>({
 // Far beyond any real use, and small enough that sums and products stay exact.
 constexpr double most_frames = 1e15;
 
+/// `form` takes the number in the largest unit that it reaches, and that unit.
+std::string scaled(double size, fmt::format_string<double, std::string_view> form) {
+  for (const auto& [unit, factor] : {std::pair{"TB", 1e12}, {"GB", 1e9}, {"MB", 1e6}})
+    if (size >= factor) return fmt::format(form, size / factor, std::string_view(unit));
+  return fmt::format(form, size / 1e3, std::string_view("kB"));
+}
+
 }  // namespace
 
 std::int64_t Amount::frames(double fps, std::size_t frame_bytes) const {
@@ -55,7 +62,7 @@ std::int64_t Amount::frames(double fps, std::size_t frame_bytes) const {
 
 std::string Amount::text() const {
   if (unit == Unit::seconds) return fmt::format("{:.12g}s", count);
-  if (unit == Unit::bytes) return fmt::format("{:.12g}MB", count / 1e6);
+  if (unit == Unit::bytes) return scaled(count, "{:.12g}{}");
   return fmt::format("{:.0f}", count);
 }
 
@@ -72,10 +79,6 @@ std::optional<Amount> parse_amount(std::string_view text) {
   return std::nullopt;
 }
 
-std::string size_text(double bytes) {
-  for (const auto& [unit, factor] : {std::pair{"TB", 1e12}, {"GB", 1e9}, {"MB", 1e6}})
-    if (bytes >= factor) return fmt::format("{:.1f} {}", bytes / factor, unit);
-  return fmt::format("{:.1f} kB", bytes / 1e3);
-}
+std::string size_text(double bytes) { return scaled(bytes, "{:.1f} {}"); }
 
 }  // namespace camtrig::config

@@ -1,13 +1,12 @@
 #include "config/entries.hpp"
 
-#include <fcntl.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/trim.hpp>
+#include <fstream>
 
 #include "core/error.hpp"
-#include "core/file.hpp"
 
 namespace camtrig::config {
 namespace {
@@ -67,7 +66,10 @@ bool is_plain_word(std::string_view name) {
 
 Entries read_toml(const std::filesystem::path& file) {
   std::string text(max_file_bytes + 1, '\0');
-  text.resize(File(file, O_RDONLY).read_at(0, std::as_writable_bytes(std::span(text))));
+  std::ifstream stream(file);
+  text.resize(stream.read(text.data(), std::ssize(text)).gcount());
+  if (!stream.is_open() || stream.bad())
+    throw UsageError("cannot read the settings file {}: {}", file.native(), errno_text());
   if (text.size() > max_file_bytes)
     throw UsageError("{} is over 1 MB, so it is not a settings file", file.native());
   try {
@@ -83,7 +85,7 @@ Entries read_toml(const std::filesystem::path& file) {
 Entries parse_assignment(std::string_view assignment) {
   const std::size_t equals = assignment.find('=');
   if (equals == std::string_view::npos || equals == 0)
-    throw UsageError("--set {}: write KEY=VALUE, such as pre=0.5s", assignment);
+    throw UsageError("--set {:.200}: write KEY=VALUE, such as pre=0.5s", assignment);
   const std::string typed = boost::trim_copy(std::string(assignment.substr(equals + 1)));
   const Entry entry{.key = boost::trim_copy(std::string(assignment.substr(0, equals))),
                     .value = typed,
@@ -109,8 +111,9 @@ std::vector<std::string> names_under(const Entries& entries, std::string_view pr
     const std::string name =
         entry.key.substr(prefix.size(), entry.key.find('.', prefix.size()) - prefix.size());
     if (!is_plain_word(name))
-      throw UsageError("{}: \"{}\" in {} is not a name: use up to {} letters, digits, _ and -",
-                       entry.origin, name, entry.key, max_name_bytes);
+      throw UsageError(
+          "{}: \"{:.200}\" in {:.200} is not a name: use up to {} letters, digits, _ and -",
+          entry.origin, name, entry.key, max_name_bytes);
     if (std::ranges::find(names, name) == names.end()) names.push_back(name);
   }
   return names;

@@ -45,12 +45,12 @@ void assign(const Schema& schema, const Entries& entries) {
     if (field == schema.end()) {
       if (is_known_table(schema, entry)) continue;
       throw UsageError(
-          "{}: there is no setting {}; the nearest is {} (`camtrig settings` lists all)",
+          "{}: there is no setting {:.200}; the nearest is {} (`camtrig settings` lists all)",
           entry.origin, entry.key, nearest(schema, entry.key).key);
     }
     if (!field->assign(entry))
-      throw UsageError("{}: {} = {}: expected {}", entry.origin, entry.key,
-                       entry.typed.value_or(to_text(entry.value)), field->accepts);
+      throw UsageError("{}: {} = {:.200}: expected {}", entry.origin, entry.key,
+                       to_text(entry.value), field->accepts);
   }
 }
 

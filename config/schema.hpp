@@ -58,7 +58,7 @@ Values values_of(const Schema& schema);
 template <class... Args>
 UsageError refusal(const std::string& key, const std::string& value,
                    fmt::format_string<Args...> why, Args&&... args) {
-  return UsageError("{} = {}: {}", key, value, fmt::format(why, std::forward<Args>(args)...));
+  return UsageError("{} = {:.200}: {}", key, value, fmt::format(why, std::forward<Args>(args)...));
 }
 
 }  // namespace camtrig::config

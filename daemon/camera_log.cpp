@@ -6,6 +6,10 @@
 
 namespace camtrig {
 
+std::string counted(std::int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::string describe(const Event& event) {
   std::string text = fmt::format("frame {}:", event.trigger.number);
   for (const Cause& cause : event.causes)
@@ -27,9 +31,9 @@ CameraLog::CameraLog(std::string camera, const Pipeline::Facts& facts)
   spdlog::info("{}: {}, {}x{}, {} bit, {:g} fps, on the {}", camera_, facts.source.description,
                layout.width, layout.height, layout.bits, facts.source.fps,
                facts.backend_description);
-  spdlog::info("{}: a ring of {} frames ({}) has room for {} event{} waiting to be saved", camera_,
+  spdlog::info("{}: a ring of {} frames ({}) has room for {} waiting to be saved", camera_,
                facts.ring_frames, config::size_text(static_cast<double>(facts.ring_bytes)),
-               facts.events_that_fit, facts.events_that_fit == 1 ? "" : "s");
+               counted(facts.events_that_fit, "event"));
 }
 
 void CameraLog::write(const Notice& notice) {

@@ -8,6 +8,9 @@
 
 namespace camtrig {
 
+/// Such as "1 event" or "2 events".
+std::string counted(std::int64_t count, std::string_view noun);
+
 /// One line: the frame, why it fired, and where it was saved or why not.
 std::string describe(const Event& event);
 

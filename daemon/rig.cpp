@@ -13,6 +13,7 @@ using namespace std::chrono_literals;
 Rig::Rig(const Settings& settings, EventListener listener)
     : recording_dir_(settings.recording_dir), listener_(std::move(listener)) {
   for (const CameraSettings& camera : settings.cameras) {
+    warn_of_unused(camera);
     std::unique_ptr<Source> source = open_source(camera.source, true, camera.prefix());
     PipelineOptions options{
         open_cine_archive(recording_dir_, source->info().layout, source->info().fps)};

@@ -1,6 +1,7 @@
 #include "daemon/settings.hpp"
 
 #include <fmt/format.h>
+#include <spdlog/spdlog.h>
 
 #include <algorithm>
 
@@ -52,6 +53,9 @@ Settings load_settings(const SettingsInput& input) {
   for (const std::string& name : names) {
     CameraSettings& camera = settings.cameras.emplace_back(CameraSettings{.name = name});
     camera.rules = named_rules(entries, camera.prefix() + "rule.");
+    if (std::ranges::count(camera.rules, "manual", &RuleSettings::name) > 0)
+      throw UsageError("{}rule.manual: that name marks events triggered by hand, so choose another",
+                       camera.prefix());
     if (input.backend)
       entries.push_back(
           {.key = camera.prefix() + "backend", .value = *input.backend, .origin = "--backend"});
@@ -71,6 +75,18 @@ CameraSettings load_camera_settings(const SettingsInput& input) {
     throw UsageError("the settings name several cameras: choose one, as in --camera {}",
                      settings.cameras.front().name);
   return std::move(settings.cameras.front());
+}
+
+CameraSettings load_clip_settings(const SettingsInput& input, const std::string& clip) {
+  CameraSettings camera = load_camera_settings(input);
+  camera.source.source = source_for_input(clip);
+  warn_of_unused(camera);
+  return camera;
+}
+
+void warn_of_unused(const CameraSettings& camera) {
+  if (camera.source.file() && camera.source.sim != SourceSettings::Simulation{})
+    spdlog::warn("{}sim.* has no effect, since the source is a file", camera.prefix());
 }
 
 }  // namespace camtrig

@@ -30,4 +30,10 @@ Settings load_settings(const SettingsInput& input);
 /// The settings of the one camera that a command works with.
 CameraSettings load_camera_settings(const SettingsInput& input);
 
+/// The same, with a command's INPUT as the source.
+CameraSettings load_clip_settings(const SettingsInput& input, const std::string& clip);
+
+/// Logs the settings that the camera's source ignores.
+void warn_of_unused(const CameraSettings& camera);
+
 }  // namespace camtrig

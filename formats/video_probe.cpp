@@ -13,8 +13,8 @@ namespace camtrig {
 namespace {
 
 constexpr const char* video_formats =
-    "asf,av1,avi,dhav,dirac,dnxhd,dv,flv,gif,h263,h264,hevc,ivf,m4v,matroska,mlv,mov,mpeg,mpegts,"
-    "mpegvideo,mpjpeg,mxf,nut,obu,ogg,rm,ser,vc1,wtv,yuv4mpegpipe";
+    "asf,av1,avi,dhav,dirac,dnxhd,dv,flv,gif,h263,h264,hevc,ivf,jpeg_pipe,m4v,matroska,mjpeg,mlv,"
+    "mov,mpeg,mpegts,mpegvideo,mpjpeg,mxf,nut,obu,ogg,rm,ser,vc1,wtv,yuv4mpegpipe";
 
 /// ffprobe's flat output: a line of key=value, or key="value", for each fact.
 class Report {
@@ -153,6 +153,8 @@ VideoFacts probe_video(const std::filesystem::path& path) {
                    .bits = depth_of(report),
                    .fps = fps,
                    .frames = length_of(report, fps.value_or(0))};
+  // Bare JPEG frames have no times, and ffmpeg makes a rate up.
+  if (facts.container == "mjpeg" || facts.container == "jpeg_pipe") facts.fps = std::nullopt;
   if (facts.container == "matroska" && fps == 1000) measure_rate(path, facts);
   if (facts.container == "yuv4mpegpipe")
     facts.y4m_frame_bytes =

@@ -22,7 +22,8 @@ ClipOutcome run_to_end(Pipeline& pipeline, bool show_progress) {
     }
     const Status status = pipeline.status();
     bar.show(status.frames, status.events, ended);
-    if (!ended && next_request() != Request::none) {
+    // SIGHUP arrives even under nohup, since it is deferred.
+    if (!ended && next_request() == Request::stop) {
       interrupted = true;
       pipeline.stop();
     }

@@ -13,7 +13,7 @@ struct ClipOutcome {
   std::string error;  ///< Why it did not get to the end, if it did not.
 };
 
-/// Runs a pipeline to its end. A signal stops it early, after saving.
+/// Runs a pipeline to its end. SIGINT or SIGTERM stops it early, after saving.
 ClipOutcome run_to_end(Pipeline& pipeline, bool show_progress);
 
 }  // namespace camtrig::cli

@@ -13,8 +13,7 @@ namespace camtrig::cli {
 
 // Frames are printed as they come, so that a clip of any length takes the same memory.
 void histogram(const Arguments& arguments) {
-  CameraSettings camera = load_camera_settings(arguments.settings);
-  camera.source.source = source_for_input(arguments.input);
+  const CameraSettings camera = load_clip_settings(arguments.settings, arguments.input);
   std::unique_ptr<FrameReader> reader = open_clip(camera.source, false);
   const ClipInfo clip = reader->info();
   if (arguments.bins < 1 || arguments.bins > 1 << clip.layout.bits)

@@ -42,12 +42,13 @@ void print_line(const std::string& key, const Json& value) {
 }  // namespace
 
 void info(const Arguments& arguments) {
-  const std::unique_ptr<FrameReader> reader =
-      open_clip({.source = source_for_input(arguments.input)}, false);
+  const SourceSettings source{.source = source_for_input(arguments.input)};
+  const std::unique_ptr<FrameReader> reader = open_clip(source, false);
   Json json = survey(*reader);
-  const std::optional<Json> sidecar = reader->info().format == "cine"
-                                          ? check_recording(arguments.input, reader->info().layout)
-                                          : std::nullopt;
+  const std::optional<Json> sidecar =
+      reader->info().format == "cine"
+          ? check_recording(source.file().value(), reader->info().layout)
+          : std::nullopt;
   if (sidecar) {
     json["sidecar"] = "matches";
     for (const char* key : {"camera", "rule", "frame", "time", "first", "last", "missing",

@@ -15,6 +15,9 @@ constexpr int wrong_usage = 2;
 
 using Command = void (*)(const Arguments&);
 
+/// An unset shell variable must not read as an option that was left out.
+std::string named(const std::string& path) { return path.empty() ? "the name is empty" : ""; }
+
 class CommandLine {
  public:
   CommandLine() {
@@ -32,27 +35,32 @@ class CommandLine {
         add("serve", serve, "Watch cameras and record events, until SIGTERM; SIGHUP reloads CONFIG",
             "camtrig serve --set source=file:clip.cine --set pre=0.5s");
     command->add_option("CONFIG", arguments_.settings.file, "A TOML file of settings")
+        ->check(named)
         ->excludes(add_settings(command));
 
     command = add("scan", scan, "Run the rules over a file or folder and list its events",
                   "camtrig scan clip.avi --out events --set rule.motion.region=[0,0,96,136]");
-    command->add_option("INPUT", arguments_.input, input_help)->required();
+    command->add_option("INPUT", arguments_.input, input_help)->required()->check(named);
     command->add_option("--out", arguments_.out, "Save each event in this folder")
-        ->type_name("DIR");
-    command->add_option("--csv", arguments_.csv, "Write each frame's scores and verdicts")
-        ->type_name("FILE");
+        ->type_name("DIR")
+        ->check(named);
+    command
+        ->add_option("--csv", arguments_.csv,
+                     "Write each frame's scores and verdicts; may be /dev/stdout")
+        ->type_name("FILE")
+        ->check(named);
     add_settings(command);
 
     command = add("histogram", histogram, "Print each frame's histogram",
                   "camtrig histogram clip.cine --bins 64 --json");
-    command->add_option("INPUT", arguments_.input, input_help)->required();
+    command->add_option("INPUT", arguments_.input, input_help)->required()->check(named);
     command->add_option("--bins", arguments_.bins, "Equal bins over 0 to 2^bits")
         ->capture_default_str();
     add_settings(command);
 
     command = add("info", info, "Describe a clip, and check a recording against its sidecar",
                   "camtrig info clip.cine");
-    command->add_option("INPUT", arguments_.input, input_help)->required();
+    command->add_option("INPUT", arguments_.input, input_help)->required()->check(named);
 
     add("settings", settings_reference, "List every setting", "camtrig settings");
 
@@ -105,7 +113,8 @@ class CommandLine {
     command->add_option("--camera", settings.camera, "Use only this camera of the settings")
         ->type_name("NAME");
     return command->add_option("--config", settings.file, "A TOML file of settings")
-        ->type_name("FILE");
+        ->type_name("FILE")
+        ->check(named);
   }
 
   int refuse(const CLI::Error& error) const { return app_.exit(error) == 0 ? 0 : wrong_usage; }
@@ -125,6 +134,7 @@ void allow_many_files() {
 }
 
 int complain(const std::exception& error, int status) {
+  std::fflush(stdout);
   std::fprintf(stderr, "camtrig: %s\n", error.what());
   return status;
 }

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "daemon/camera_log.hpp"
+
 namespace camtrig::cli {
 
 ProgressBar::ProgressBar(std::optional<std::int64_t> total, bool wanted)
@@ -19,8 +21,9 @@ void ProgressBar::show(std::int64_t frames, std::int64_t events, bool last) {
 
   const double fps =
       static_cast<double>(frames) / std::chrono::duration<double>(now - start_).count();
-  std::string line =
-      fmt::format("{} frames, {:.0f} fps, {} event{}", frames, fps, events, events == 1 ? "" : "s");
+  std::string line = fmt::format("{}, {:.0f} fps", counted(frames, "frame"), fps);
+  // "0 events" would be a verdict, and the frames may not have been judged.
+  if (events > 0) line += ", " + counted(events, "event");
   if (total_ > 0) {
     const double done = std::min(static_cast<double>(frames) / static_cast<double>(*total_), 1.0);
     line = fmt::format("[{:<{}}] {:3.0f}% {}", std::string(static_cast<int>(done * cells), '#'),

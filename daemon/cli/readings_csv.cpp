@@ -1,20 +1,25 @@
 #include "daemon/cli/readings_csv.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
+
+#include "core/error.hpp"
 
 namespace camtrig::cli {
 
-ReadingsCsv::ReadingsCsv(const std::filesystem::path& path)
-    : file_(path, O_WRONLY | O_CREAT | O_TRUNC) {}
+ReadingsCsv::ReadingsCsv(std::filesystem::path path)
+    : path_(std::move(path)),
+      file_(path_, path_ == standard_output ? std::ios::app : std::ios::out) {
+  expect_written();
+}
 
 void ReadingsCsv::add(const FrameReport& frame) {
-  const auto out = std::back_inserter(text_);
+  std::string text;
+  const auto out = std::back_inserter(text);
   if (!start_) {
     start_ = frame.stamp.time;
-    text_ = "frame,time";
+    text = "frame,time";
     for (const Rule& rule : frame.rules) fmt::format_to(out, ",{0}.score,{0}.verdict", rule.name);
-    text_ += '\n';
+    text += '\n';
   }
   fmt::format_to(out, "{},{:.9f}", frame.stamp.number,
                  std::chrono::duration<double>(frame.stamp.time - *start_).count());
@@ -22,17 +27,21 @@ void ReadingsCsv::add(const FrameReport& frame) {
     if (verdict.judged) {
       fmt::format_to(out, ",{},{}", verdict.finding.score, verdict.finding.is_true);
     } else {
-      text_ += ",,";
+      text += ",,";
     }
   }
-  text_ += '\n';
-  if (text_.size() > 1 << 16) flush();
+  text += '\n';
+  file_ << text;
+  expect_written();
 }
 
 void ReadingsCsv::flush() {
-  file_.write_at(written_, std::as_bytes(std::span(text_)));
-  written_ += text_.size();
-  text_.clear();
+  file_.flush();
+  expect_written();
+}
+
+void ReadingsCsv::expect_written() const {
+  if (!file_) throw Error("cannot write {}: {}", path_.native(), errno_text());
 }
 
 }  // namespace camtrig::cli

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <fstream>
 #include <optional>
-#include <string>
 
-#include "core/file.hpp"
 #include "pipeline/frame_report.hpp"
 
 namespace camtrig::cli {
@@ -12,15 +11,18 @@ namespace camtrig::cli {
 /// A row for each frame: its number, its time from the first, and each rule's score and verdict.
 class ReadingsCsv {
  public:
-  explicit ReadingsCsv(const std::filesystem::path& path);
+  static constexpr auto standard_output = "/dev/stdout";
+
+  explicit ReadingsCsv(std::filesystem::path path);
 
   void add(const FrameReport& frame);
   void flush();
 
  private:
-  File file_;
-  std::uint64_t written_ = 0;
-  std::string text_;
+  void expect_written() const;
+
+  std::filesystem::path path_;
+  std::ofstream file_;
   std::optional<UtcTime> start_;
 };
 

@@ -20,10 +20,10 @@ std::string shortfall(const ClipOutcome& outcome, const Status& status,
   if (!outcome.error.empty()) return outcome.error;
   if (status.judged_from < 0)
     return fmt::format(
-        "{} ended after {} frames, before the background was learnt from the first {}, so it was "
+        "{} ended after {}, before the background was learnt from the first {}, so it was "
         "not judged: use a longer clip, a shorter `learn` (8 frames at least), or a brightness "
         "rule, which needs no background",
-        facts.source.description, status.frames, facts.learning_frames);
+        facts.source.description, counted(status.frames, "frame"), facts.learning_frames);
   const auto unsaved = std::ranges::find_if(
       outcome.events, [](const Event& event) { return !event.unsaved_because.empty(); });
   if (unsaved == outcome.events.end()) return "";
@@ -42,26 +42,30 @@ void report(const Arguments& arguments, const std::vector<Event>& events, const 
     if (!error.empty()) json["error"] = error;
     return print_json(json);
   }
-  for (const Event& event : events) fmt::print("{}\n", describe(event));
-  fmt::print("{} event{} in {} frames", events.size(), events.size() == 1 ? "" : "s",
-             status.frames);
-  if (status.judged_from >= 0) fmt::print(", judged from frame {}", status.judged_from);
-  if (status.lost() > 0) fmt::print("; the clip lacks {} more", status.lost());
-  fmt::print("{}\n", events.empty() || arguments.out ? "." : ". Add --out DIR to save them.");
+  std::FILE* out = arguments.csv == ReadingsCsv::standard_output ? stderr : stdout;
+  for (const Event& event : events) fmt::print(out, "{}\n", describe(event));
+  if (!error.empty()) return;
+  fmt::print(out, "{} in {}", counted(std::ssize(events), "event"),
+             counted(status.frames, "frame"));
+  fmt::print(out, ", judged from frame {}", status.judged_from);
+  if (status.lost() > 0) fmt::print(out, "; the clip lacks {} more", status.lost());
+  fmt::print(out, "{}\n", events.empty() || arguments.out ? "." : ". Add --out DIR to save them.");
 }
 
 }  // namespace
 
 void scan(const Arguments& arguments) {
-  CameraSettings camera = load_camera_settings(arguments.settings);
+  const CameraSettings camera = load_clip_settings(arguments.settings, arguments.input);
   if (std::ranges::none_of(camera.rules, &RuleSettings::enabled))
     throw UsageError("no rule is enabled, so nothing would be judged: set rule.{}.enabled = true",
                      camera.rules.front().name);
   if (std::error_code absent;
-      arguments.csv && std::filesystem::equivalent(*arguments.csv, arguments.input, absent))
+      arguments.csv &&
+      std::filesystem::equivalent(*arguments.csv, camera.source.file().value_or(""), absent))
     throw UsageError("--csv {} would overwrite the input: name another file",
                      arguments.csv->native());
-  camera.source.source = source_for_input(arguments.input);
+  if (arguments.json && arguments.csv == ReadingsCsv::standard_output)
+    throw UsageError("--json and --csv cannot share standard output: give --csv a file");
   std::unique_ptr<Source> source = open_source(camera.source, false, camera.prefix());
 
   defer_signals();
@@ -78,10 +82,10 @@ void scan(const Arguments& arguments) {
   const Status status = pipeline.status();
   const std::string error = shortfall(outcome, status, pipeline.facts());
   // An empty list would read as "nothing happened".
-  if (status.judged_from >= 0 || !outcome.events.empty())
+  if (error.empty() || !outcome.events.empty())
     report(arguments, outcome.events, status, pipeline.facts(), error);
-  if (csv) csv->flush();
   if (!error.empty()) throw Error("{}", error);
+  if (csv) csv->flush();
 }
 
 }  // namespace camtrig::cli

@@ -12,8 +12,8 @@ namespace camtrig::cli {
 namespace {
 
 /// Runs until a signal stops it, or `is_done`, and returns when everything held is saved.
-template <class IsDone>
-void run(Rig& rig, const SettingsInput& input, IsDone is_done) {
+template <class Load, class IsDone>
+void run(Rig& rig, Load load, IsDone is_done) {
   rig.start();
   while (!is_done()) {
     const Request request = next_request(std::chrono::milliseconds(100));
@@ -21,7 +21,7 @@ void run(Rig& rig, const SettingsInput& input, IsDone is_done) {
     if (request == Request::stop) break;
     if (request != Request::reload) continue;
     try {
-      rig.change(load_settings(input));
+      rig.change(load());
     } catch (const Error& error) {
       spdlog::error("the settings stay as they were: {}", error.what());
     }
@@ -57,36 +57,57 @@ void require_success(const Rig& rig) {
   }
 }
 
+/// Every camera has a source, and that source ends.
+Settings demo_settings(const SettingsInput& input) {
+  Settings settings = load_settings(input);
+  for (CameraSettings& camera : settings.cameras) {
+    SourceSettings& source = camera.source;
+    source.loop = false;
+    if (!source.source) source.source = "sim:drop+flicker";
+    if (!source.file() && !source.sim.frames)
+      source.sim.frames = open_clip(source, false)->info().frames;
+  }
+  return settings;
+}
+
+void require_judged(const Rig& rig) {
+  for (const auto& [name, status] : rig.statuses())
+    if (status.judged_from < 0)
+      throw Error("camera {} judged no frame: use a longer clip or a shorter `learn`", name);
+}
+
 }  // namespace
 
 void serve(const Arguments& arguments) {
-  const Settings settings = load_settings(arguments.settings);
+  const auto load = [&] { return load_settings(arguments.settings); };
+  const Settings settings = load();
   defer_signals();
   Rig rig(settings);
-  run(rig, arguments.settings, [] { return false; });
+  run(rig, load, [] { return false; });
   if (arguments.json) print_json(summary_json(rig));
   require_success(rig);
 }
 
 void demo(const Arguments& arguments) {
-  Settings settings = load_settings(arguments.settings);
-  for (CameraSettings& camera : settings.cameras) {
-    SourceSettings& source = camera.source;
-    if (!source.source) source.source = "sim:drop+flicker";
-    // Left to itself a live simulation never ends.
-    if (!source.sim.frames) source.sim.frames = open_clip(source, false)->info().frames;
-  }
+  const auto load = [&] { return demo_settings(arguments.settings); };
+  const Settings settings = load();
   defer_signals();
   std::vector<Event> events;
   Rig rig(settings, [&events](const Event& event) { events.push_back(event); });
-  run(rig, arguments.settings, [&rig] { return rig.has_ended(); });
+  run(rig, load, [&rig] { return rig.has_ended(); });
+  // An empty list would read as "nothing happened".
+  if (events.empty()) {
+    require_success(rig);
+    require_judged(rig);
+  }
 
   if (arguments.json) {
     Json json = summary_json(rig);
     json["events"] = events_json(events);
     print_json(json);
   } else {
-    fmt::print("\nRecorded {} event{}:\n", events.size(), events.size() == 1 ? "" : "s");
+    fmt::print("\nRecorded {}{}\n", counted(std::ssize(events), "event"),
+               events.empty() ? "." : ":");
     for (const Event& event : events) fmt::print("  {}\n", describe(event));
     if (!events.empty())
       fmt::print(

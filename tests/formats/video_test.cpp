@@ -136,5 +136,14 @@ TEST(ChildProcess, EndsWithItsOwner) {
   EXPECT_EQ(waitpid(-1, nullptr, WNOHANG), -1);
 }
 
+TEST(Video, BareJpegFramesAreAClipWithoutARate) {
+  const TempDir dir;
+  make_with_ffmpeg(dir / "a.mjpeg", 5);
+  const Clip clip = read_clip(dir / "a.mjpeg");
+  EXPECT_EQ(clip.error, "");
+  EXPECT_EQ(clip.stamps.size(), 5);
+  EXPECT_FALSE(clip.info.fps);
+}
+
 }  // namespace
 }  // namespace camtrig::test

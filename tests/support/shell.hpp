@@ -1,7 +1,12 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <string>
+#include <string_view>
 #include <vector>
+
+#include "tests/support/files.hpp"
 
 namespace camtrig::test {
 
@@ -12,7 +17,26 @@ struct Outcome {
   long peak_kilobytes = 0;  ///< Resident, of the program or its largest child.
 };
 
-/// Runs a program, found on PATH, to its end.
+/// A running program, found on PATH. It is killed if the test leaves it behind.
+class Process {
+ public:
+  explicit Process(const std::vector<std::string>& arguments);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  /// Returns once standard error holds `text`. Throws Error if it does not within a minute.
+  void await_log(std::string_view text) const;
+  void signal(int number) const;
+  /// Waits for its end.
+  Outcome finish();
+
+ private:
+  TempDir dir_;
+  pid_t child_ = 0;
+};
+
+/// Runs a program to its end.
 Outcome run(const std::vector<std::string>& arguments);
 
 }  // namespace camtrig::test
