@@ -45,7 +45,7 @@ void EventTracker::close_all(FrameNumber last, EndReason reason) {
     Event& event = open.event;
     if (event.frames.last > last) {
       event.frames.last = last;
-      if (event.end_reason == EndReason::post) event.end_reason = reason;
+      event.end_reason = reason;
     }
     close(open);
   }

@@ -63,9 +63,9 @@ Backend::Backend(const BackendSettings& settings, const SourceInfo& source) : se
   }
 }
 
-void Backend::attach(const Arena& arena, std::int64_t headroom) {
+void Backend::attach(const Arena& arena) {
   arena_ = &arena;
-  headroom_ = headroom;
+
   if (!is_gpu_) return;
   try {
     pinning_ = gpu::pin_arena(arena);
@@ -75,11 +75,12 @@ void Backend::attach(const Arena& arena, std::int64_t headroom) {
   }
 }
 
-std::unique_ptr<Analyser> Backend::make_analyser(const Analysis& analysis) const {
+std::unique_ptr<Analyser> Backend::make_analyser(const Analysis& analysis,
+                                                 std::int64_t headroom) const {
   // One share of the headroom is left for the source to fill meanwhile.
   const int in_flight = is_gpu_ ? settings_.streams : 1;
   const int batch = settings_.batch.value_or(
-      std::clamp<std::int64_t>(headroom_ / (in_flight + 1), 1, usual_batch));
+      std::clamp<std::int64_t>(headroom / (in_flight + 1), 1, usual_batch));
   if (is_gpu_) return gpu::make_analyser(*arena_, analysis, {settings_.streams, batch});
   return make_cpu_analyser(*arena_, analysis, *settings_.threads, batch);
 }

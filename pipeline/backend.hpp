@@ -33,10 +33,10 @@ class Backend {
   /// For people: what was chosen and why.
   const std::string& description() const { return description_; }
 
-  /// Before any analyser is made. `headroom` is how many frames may be in analysis at once.
-  /// The arena must outlive the back end, and the back end its analysers.
-  void attach(const Arena& arena, std::int64_t headroom);
-  std::unique_ptr<Analyser> make_analyser(const Analysis& analysis) const;
+  /// Before any analyser is made. The arena must outlive the back end, and that its analysers.
+  void attach(const Arena& arena);
+  /// `headroom` is how many frames may wait for a verdict.
+  std::unique_ptr<Analyser> make_analyser(const Analysis& analysis, std::int64_t headroom) const;
 
  private:
   void use_cpu(const std::string& because);
@@ -45,7 +45,7 @@ class Backend {
   bool is_gpu_ = false;
   std::string description_;
   const Arena* arena_ = nullptr;
-  std::int64_t headroom_ = 0;
+
   std::shared_ptr<void> pinning_;
 };
 

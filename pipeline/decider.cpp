@@ -29,8 +29,8 @@ Decider::Decider(Ring& ring, const SourceInfo& source, Setup setup, Recorder* re
       events_(history_, recorder, [&board](Event event) { board.post(std::move(event)); }),
       idler_(ring.decider_bell, source),
       in_flight_(ring.arena.slots()) {
-  history_.set_length(setup_.history);
-  events_.set_budget(setup_.budget);
+  history_.set_length(setup_.shares.history);
+  events_.set_budget(setup_.shares.budget);
   runs_.reserve(max_measures);
 }
 
@@ -153,8 +153,8 @@ Setup Decider::change(Setup setup) {
   Trigger trigger(setup.tuning.rules, setup.tuning.epochs);
   setup.analyser->restore(trigger.inherit(trigger_, setup_.analyser->checkpoint()));
   trigger_ = std::move(trigger);
-  history_.set_length(setup.history);
-  events_.set_budget(setup.budget);
+  history_.set_length(setup.shares.history);
+  events_.set_budget(setup.shares.budget);
   return std::exchange(setup_, std::move(setup));
 }
 

@@ -11,7 +11,7 @@
 #include "pipeline/idler.hpp"
 #include "pipeline/noticeboard.hpp"
 #include "pipeline/orders.hpp"
-#include "pipeline/tuning.hpp"
+#include "pipeline/setup.hpp"
 
 namespace camtrig {
 

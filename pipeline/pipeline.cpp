@@ -18,30 +18,29 @@ struct Pipeline::Parts {
     Tuning tuning = make_tuning(settings, source->info(), ++tunings);
     backend.emplace(settings.backend, source->info());
     use = {source->info(), options.archive != nullptr, backend->is_gpu()};
-    plan = plan_ring(settings, tuning, use, available_memory());
-    ring.emplace(use.source.layout, plan.slots);
+    ring.emplace(use.source.layout, ring_size(settings, tuning, use, available_memory()));
     if (use.source.live) ring->arena.commit();
-    backend->attach(ring->arena, plan.headroom);
+    backend->attach(ring->arena);
+    Setup setup = set_up(std::move(tuning));
     facts = {use.source,
              backend->name(),
              backend->description(),
-             plan.slots,
+             ring->arena.slots(),
              std::ssize(ring->arena.bytes()),
-             plan.budget(tuning, use) / tuning.event_frames(),
-             tuning.epochs.learn};
+             setup.shares.budget / setup.tuning.event_frames(),
+             setup.tuning.epochs.learn};
     if (use.saves)
       recorder.emplace(*ring, use.source.layout, std::move(options.archive),
                        [this](Event event) { board.post(std::move(event)); });
-    decider.emplace(*ring, use.source, set_up(std::move(tuning)), recorder ? &*recorder : nullptr,
-                    orders, board, std::move(options.observer));
+    decider.emplace(*ring, use.source, std::move(setup), recorder ? &*recorder : nullptr, orders,
+                    board, std::move(options.observer));
   }
 
   Setup set_up(Tuning tuning) const {
     Analysis analysis = analysis_for(use.source.layout, tuning.rules);
     analysis.returns_counters = observe_counters;
-    const std::int64_t history = plan.history(tuning, use);
-    const std::int64_t budget = plan.budget(tuning, use);
-    return {std::move(tuning), backend->make_analyser(analysis), history, budget};
+    const RingShares shares = share_ring(ring->arena.slots(), tuning, use);
+    return {std::move(tuning), shares, backend->make_analyser(analysis, shares.headroom)};
   }
 
   /// Has the deciding thread call `act(frame)`.
@@ -78,7 +77,7 @@ struct Pipeline::Parts {
   bool observe_counters;
   std::atomic<int> tunings = 0;
   RingUse use;
-  RingPlan plan;
+
   Facts facts;
   Noticeboard board;
   std::optional<Ring> ring;
@@ -145,9 +144,7 @@ Setup Pipeline::prepare(const CameraSettings& settings) {
       settings.backend != parts.settings.backend)
     throw UsageError("camera {}: its source, rate, ring and back end change only with a restart",
                      settings.name);
-  Tuning tuning = make_tuning(settings, parts.use.source, ++parts.tunings);
-  parts.plan.check(tuning, parts.use);
-  return parts.set_up(std::move(tuning));
+  return parts.set_up(make_tuning(settings, parts.use.source, ++parts.tunings));
 }
 
 bool Pipeline::look_at(std::variant<FrameNumber, UtcTime> when,

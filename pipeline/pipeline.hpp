@@ -10,8 +10,8 @@
 #include "capture/archive.hpp"
 #include "pipeline/camera_settings.hpp"
 #include "pipeline/frame_report.hpp"
+#include "pipeline/setup.hpp"
 #include "pipeline/status.hpp"
-#include "pipeline/tuning.hpp"
 
 namespace camtrig {
 

@@ -42,27 +42,8 @@ std::string describe(std::int64_t slots, const RingUse& use) {
 
 }  // namespace
 
-std::int64_t RingPlan::history(const Tuning& tuning, const RingUse& use) const {
-  return use.saves ? std::min(tuning.history, slots - headroom - event_slots(tuning, use))
-                   : tuning.history;
-}
-
-std::int64_t RingPlan::budget(const Tuning& tuning, const RingUse& use) const {
-  if (!use.source.live) return std::numeric_limits<std::int64_t>::max();
-  return slots - headroom - (use.saves ? history(tuning, use) : 0);
-}
-
-void RingPlan::check(const Tuning& tuning, const RingUse& use) const {
-  const std::int64_t needed = least_history(tuning, use) + event_slots(tuning, use) + headroom;
-  if (needed > slots)
-    throw UsageError(
-        "pre = {} and post = {} frames need a ring of {}, and the one in use has {}: "
-        "shorten them, or restart",
-        tuning.policy->pre, tuning.policy->post, describe(needed, use), describe(slots, use));
-}
-
-RingPlan plan_ring(const CameraSettings& settings, const Tuning& tuning, const RingUse& use,
-                   std::int64_t memory) {
+Slot ring_size(const CameraSettings& settings, const Tuning& tuning, const RingUse& use,
+               std::int64_t memory) {
   const std::int64_t history = least_history(tuning, use);
   const std::int64_t event = event_slots(tuning, use);
   const std::int64_t least = history + event + least_headroom;
@@ -93,10 +74,25 @@ RingPlan plan_ring(const CameraSettings& settings, const Tuning& tuning, const R
     slots = use.source.live ? given : std::min(given, usual);
   }
 
+  return static_cast<Slot>(slots);
+}
+
+RingShares share_ring(Slot slots, const Tuning& tuning, const RingUse& use) {
+  const std::int64_t event = event_slots(tuning, use);
+  const std::int64_t spare = slots - least_history(tuning, use) - event;
+  if (spare < least_headroom)
+    throw UsageError(
+        "pre = {} and post = {} frames need a ring of {}, and the one in use has {}: shorten them, "
+        "or restart",
+        tuning.policy->pre, tuning.policy->post, describe(slots - spare + least_headroom, use),
+        describe(slots, use));
   // In a tight ring a second event comes before full headroom, but not before all of it.
-  const std::int64_t spare = slots - history - event;
-  return {static_cast<Slot>(slots),
-          std::min(std::max({spare - event, spare / 4, least_headroom}), usual_headroom(use))};
+  const std::int64_t headroom =
+      std::min(std::max({spare - event, spare / 4, least_headroom}), usual_headroom(use));
+  const std::int64_t history =
+      use.saves ? std::min(tuning.history, slots - headroom - event) : tuning.history;
+  return {history, headroom,
+          use.source.live ? slots - headroom - history : std::numeric_limits<std::int64_t>::max()};
 }
 
 }  // namespace camtrig

@@ -14,22 +14,19 @@ struct RingUse {
   bool on_gpu = false;
 };
 
-/// How a ring's slots are shared out: the history, headroom for frames not yet decided, and the
-/// rest for recordings.
-struct RingPlan {
-  Slot slots = 0;
-  std::int64_t headroom = 0;
-
-  /// As long as the tuning wants, or as the ring allows beside one event.
-  std::int64_t history(const Tuning& tuning, const RingUse& use) const;
-  /// What recordings may take. A source that waits needs no limit.
-  std::int64_t budget(const Tuning& tuning, const RingUse& use) const;
-  /// Throws UsageError unless a new tuning fits too.
-  void check(const Tuning& tuning, const RingUse& use) const;
+/// How a ring's slots are shared out.
+struct RingShares {
+  std::int64_t history = 1;
+  std::int64_t headroom = 0;  ///< For frames that are not yet decided.
+  std::int64_t budget = 0;    ///< For recordings; unlimited if the source waits.
 };
 
-/// Throws UsageError if the ring is too small for one event, or too large for the memory.
-RingPlan plan_ring(const CameraSettings& settings, const Tuning& tuning, const RingUse& use,
-                   std::int64_t memory);
+/// How many slots the ring gets. Throws UsageError if that is too few for one event, or too many
+/// for `memory`.
+Slot ring_size(const CameraSettings& settings, const Tuning& tuning, const RingUse& use,
+               std::int64_t memory);
+
+/// Throws UsageError if the tuning needs a larger ring.
+RingShares share_ring(Slot slots, const Tuning& tuning, const RingUse& use);
 
 }  // namespace camtrig

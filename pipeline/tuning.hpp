@@ -6,7 +6,7 @@
 #include "capture/event.hpp"
 #include "capture/source.hpp"
 #include "pipeline/camera_settings.hpp"
-#include "trigger/analyser.hpp"
+
 #include "trigger/epoch_clock.hpp"
 
 namespace camtrig {
@@ -21,14 +21,6 @@ struct Tuning {
   std::int64_t stuck_after = 0;  ///< A run of more frames has outlasted its recording.
 
   std::int64_t event_frames() const { return policy->pre + 1 + policy->post; }
-};
-
-/// A tuning with what it takes to run it, made ready off the deciding thread.
-struct Setup {
-  Tuning tuning;
-  std::unique_ptr<Analyser> analyser;
-  std::int64_t history = 1;  ///< Frames.
-  std::int64_t budget = 0;   ///< Slots for recordings.
 };
 
 /// Throws UsageError at a setting that cannot work.

@@ -8,6 +8,7 @@
 // Flattening pulls the shared arithmetic into each target's function, where it is vectorised.
 HWY_BEFORE_NAMESPACE();
 namespace camtrig::HWY_NAMESPACE {
+namespace {
 
 HWY_FLATTEN Finding score_piece(const Scorer& scorer, const std::uint32_t* sums, int piece,
                                 int pieces) {
@@ -19,6 +20,7 @@ HWY_FLATTEN void learn_piece(const Scorer& scorer, Scorer::Step step, const Less
   scorer.learn<Solo>(step, Lesson(lesson), end, piece, pieces);
 }
 
+}  // namespace
 }  // namespace camtrig::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -16,8 +16,7 @@ config::Codec<int> kind_codec() {
 RuleSettings::Kind kind_of(const std::string& name, const config::Entries& entries,
                            const std::string& key) {
   const config::Codec<int> codec = kind_codec();
-  const auto given = std::find_if(entries.rbegin(), entries.rend(),
-                                  [&](const config::Entry& entry) { return entry.key == key; });
+  const auto given = std::ranges::find(entries.rbegin(), entries.rend(), key, &config::Entry::key);
   const bool is_given = given != entries.rend();
   const auto index = codec.read(is_given ? *given : config::Entry{.value = name});
   if (index) return rule_of_each_kind()[*index].kind;

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <memory>
+
+#include "pipeline/ring_plan.hpp"
+#include "pipeline/tuning.hpp"
+#include "trigger/analyser.hpp"
+
+namespace camtrig {
+
+/// A tuning with all that it takes to run, made ready away from the deciding thread.
+struct Setup {
+  Tuning tuning;
+  RingShares shares;
+  std::unique_ptr<Analyser> analyser;
+};
+
+}  // namespace camtrig
