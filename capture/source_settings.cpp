@@ -17,7 +17,7 @@ config::Codec<std::string> source_codec() {
   const auto text = config::text();
   return {R"("file:PATH" or "sim:NAME")",
           [text](const config::Entry& entry) -> std::optional<std::string> {
-            const std::string given = text.read(entry).value_or("");
+            std::string given = text.read(entry).value_or("");
             if (given.starts_with(sim_scheme)) return given;
             if (!given.starts_with(file_scheme) || given == file_scheme) return std::nullopt;
             return std::string(file_scheme) +

@@ -71,15 +71,17 @@ void CameraLog::write_state(const StateChange& change) {
   using enum spdlog::level::level_enum;
   switch (change.state) {
     case State::learning:
-      return say(info, "learning the background; a rule cannot fire until it has one");
-    case State::armed: return say(info, "armed");
-    case State::disarmed: return say(warn, "disarmed");
-    case State::no_rule: return say(warn, "no rule is enabled, so nothing can trigger");
+      say(info, "learning the background; a rule cannot fire until it has one");
+      break;
+    case State::armed: say(info, "armed"); break;
+    case State::disarmed: say(warn, "disarmed"); break;
+    case State::no_rule: say(warn, "no rule is enabled, so nothing can trigger"); break;
     case State::stuck:
-      return say(warn, fmt::format("rule {} is stuck true, and cannot fire until it turns false",
-                                   change.detail));
-    case State::ended: return say(info, "the source has ended");
-    case State::failed: return say(err, "stopped: " + change.detail);
+      say(warn, fmt::format("rule {} is stuck true, and cannot fire until it turns false",
+                            change.detail));
+      break;
+    case State::ended: say(info, "the source has ended"); break;
+    case State::failed: say(err, "stopped: " + change.detail); break;
   }
 }
 

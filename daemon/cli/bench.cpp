@@ -102,7 +102,10 @@ void bench_trigger(const Arguments& arguments) {
     json.update(
         card_json(bench::measure_card(camera, layout, static_cast<Slot>(figures.ring_frames)),
                   bytes_per_second));
-  if (arguments.json) return print_json(json);
+  if (arguments.json) {
+    print_json(json);
+    return;
+  }
   print_figures(json);
 }
 

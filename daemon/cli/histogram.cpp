@@ -31,8 +31,10 @@ void histogram(const Arguments& arguments) {
                           .live = false};
   const char* separator = "";
   const auto print_frame = [&](const FrameReport& frame) {
-    if (!arguments.json)
-      return fmt::print("{},{}\n", frame.stamp.number, fmt::join(frame.counters, ","));
+    if (!arguments.json) {
+      fmt::print("{},{}\n", frame.stamp.number, fmt::join(frame.counters, ","));
+      return;
+    }
     fmt::print("{}[{}]", std::exchange(separator, ","), fmt::join(frame.counters, ","));
   };
   Pipeline pipeline(counting, std::make_unique<ReplaySource>(std::move(reader), source),

@@ -57,7 +57,10 @@ void info(const Arguments& arguments) {
   } else if (reader->info().format == "cine") {
     json["sidecar"] = "none";
   }
-  if (arguments.json) return print_json(json);
+  if (arguments.json) {
+    print_json(json);
+    return;
+  }
   for (const auto& [key, value] : json.items()) print_line(key, value);
 }
 

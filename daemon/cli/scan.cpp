@@ -40,7 +40,8 @@ void report(const Arguments& arguments, const std::vector<Event>& events, const 
                  {"judged_from", status.judged_from < 0 ? Json() : Json(status.judged_from)},
                  {"events", events_json(events)}});
     if (!error.empty()) json["error"] = error;
-    return print_json(json);
+    print_json(json);
+    return;
   }
   std::FILE* out = arguments.csv == ReadingsCsv::standard_output ? stderr : stdout;
   for (const Event& event : events) fmt::print(out, "{}\n", describe(event));

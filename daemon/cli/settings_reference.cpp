@@ -18,7 +18,8 @@ void settings_reference(const Arguments& arguments) {
                         {"default", config::as_json(field.value())},
                         {"accepts", field.accepts},
                         {"help", field.help}});
-    return print_json(fields);
+    print_json(fields);
+    return;
   }
   fmt::print("| key | default | meaning | accepts |\n|---|---|---|---|\n");
   for (const config::Field& field : schema) {
