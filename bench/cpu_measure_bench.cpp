@@ -120,7 +120,7 @@ void register_works(const Named<Footage>& footage) {
       {"histogram64", {bins64}},
       {"histogram256", {{.kind = histogram, .bins = 256}}},
       {"every_level", {{.kind = histogram, .bins = layout.full_scale() + 1}}},
-      {"level_count", {{.kind = level_count, .low = 100, .high = 200}}},
+      {"tile_counts", {{.kind = tile_counts, .low = 100, .high = 200}}},
       {"tile_sums", {tiles}},
       {"tiles_and_histogram64", {tiles, bins64}}};
 

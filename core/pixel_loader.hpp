@@ -31,7 +31,7 @@ CAMTRIG_HOST_DEVICE std::uint32_t load_pixel(const Bytes& row, int x) {
 
 /// Calls `body` with `packing` as a compile-time constant.
 template <class Body>
-decltype(auto) with_packing(Packing packing, Body&& body) {
+CAMTRIG_HOST_DEVICE decltype(auto) with_packing(Packing packing, Body&& body) {
   using enum Packing;
   switch (packing) {
     case byte: return body(std::integral_constant<Packing, byte>{});

@@ -19,9 +19,11 @@ constexpr std::size_t max_awaited_bytes = 4 << 20;
 /// Asking the driver is slow beside looking at a mailbox, so it is done only this seldom.
 constexpr unsigned polls_per_health_check = 1 << 14;
 
-int batch_limit(const Plan& plan, int wanted) {
+int batch_limit(const Analysis& analysis, int wanted) {
+ // Sums and reports get an eighth of the room that pixels get.
+ const std::size_t words = analysis.plan.size + analysis.report_size;
   const std::size_t frame_bytes =
-      std::max(plan.layout.bytes(), plan.size * sizeof(std::uint32_t) * 8);
+      std::max(analysis.plan.layout.bytes(), 8 * words * sizeof(std::uint32_t));
   return static_cast<int>(std::clamp<std::size_t>(max_batch_bytes / frame_bytes, 1, wanted));
 }
 
@@ -41,15 +43,19 @@ class GpuAnalyser final : public Analyser {
               current_device(),
               analysis,
               make_device_array<Scorer>(analysis.scorers.size()),
-              batch_limit(analysis.plan, options.max_batch)},
+              batch_limit(analysis, options.max_batch)},
         timeline_(options.timeline),
-        can_stand_by_(!analysis.scorers.empty() && !analysis.returns_counters &&
+        can_stand_by_(!analysis.scorers.empty() && 
                       analysis.plan.layout.bytes() <= max_awaited_bytes) {
     prepare_measure(analysis.plan.layout.packing, work_.device);
     prepare_scoring();
-    for (Scorer& scorer : work_.analysis.scorers)
-      scorer.attach(
-          backgrounds_.emplace_back(make_device_array<std::byte>(scorer.background_bytes())).get());
+    for (int rule = 0; rule < analysis.plan.measure_count; ++rule) {
+      const Mask& mask = analysis.masks[rule];
+      backgrounds_.push_back(make_device_array<std::byte>(analysis.scorers[rule].background_bytes()));
+      masks_.push_back(mask.empty() ? nullptr : make_device_array<Coverage>(mask.size()));
+      copy_now(masks_.back().get(), mask.data(), mask.size() * sizeof(Coverage));
+      work_.analysis.attach(rule, backgrounds_.back().get(), masks_.back().get());
+    }
     copy_now(work_.scorers.get(), work_.analysis.scorers.data(),
              analysis.scorers.size() * sizeof(Scorer));
     if (timeline_ != nullptr) {
@@ -143,6 +149,7 @@ class GpuAnalyser final : public Analyser {
   }
 
   void copy_now(void* to, const void* from, std::size_t bytes) {
+ if (bytes == 0) return;
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, copier_.get()), "copy a background");
     check(cudaStreamSynchronize(copier_.get()), "copy a background");
   }
@@ -151,6 +158,7 @@ class GpuAnalyser final : public Analyser {
   std::vector<BatchTimes>* timeline_;
   bool can_stand_by_;
   std::vector<DeviceArray<std::byte>> backgrounds_;
+ std::vector<DeviceArray<Coverage>> masks_;
   /// Copies that queue on one stream follow each other more closely than those of several.
   Stream copier_ = make_stream();
   std::deque<Lane> lanes_;

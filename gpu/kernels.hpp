@@ -2,7 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include <array>
+
 #include <cstddef>
 #include <cstdint>
 
@@ -20,7 +20,9 @@ struct Frames {
   std::size_t slot_bytes = 0;
   const Slot* slots = nullptr;  ///< If null, the frames follow one another from `base`.
   int count = 0;
-  Gate gate;  ///< If it has a ticket, there is one frame, whose slot is not known yet.
+  Gate gate; ///< If it has a ticket, there is one frame, whose slot is not known yet.
+
+  constexpr Slot slot(int frame) const { return slots == nullptr ? frame : slots[frame]; }
 };
 
 /// Call before launching. They load the kernels, which would otherwise hold up the first frame.
@@ -37,19 +39,21 @@ void clear_counters(const Plan& plan, int frames, std::uint32_t* sums, cudaStrea
 struct Scoring {
   const Scorer* scorers = nullptr;
   int rules = 0;
-  std::array<int, max_measures> offsets{};
+  
   const std::uint32_t* sums = nullptr;
   std::size_t sums_stride = 0;
   Finding* findings = nullptr;
   FindingWords* mailboxes = nullptr;
+ std::uint32_t* reports = nullptr; ///< In host memory.
+ std::size_t report_size = 0;
   Finding* piece_findings = nullptr;
   std::uint32_t* pieces_done = nullptr;  ///< For each finding; zero between launches.
-  const GateWord* relay = nullptr;       ///< Set if the measure kernel waits at a gate.
+  
 };
 
 /// Scores each frame in `pieces`, and writes its findings on the card and to the host. With `early`
 /// the kernel starts while the stream's last one still runs, which hides its launch.
-void launch_score(const Scoring& scoring, int frames, int pieces, bool early, cudaStream_t stream);
+void launch_score(const Scoring& scoring, const Frames& frames, int pieces, bool early, cudaStream_t stream);
 
 void launch_learn(const Scoring& scoring, const LearningPass& pass, int frames, int pieces,
                   cudaStream_t stream);

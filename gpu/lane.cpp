@@ -29,14 +29,15 @@ Lane::Lane(const Workload& work)
       pieces_done_(make_device_array<std::uint32_t>(work.max_batch * rules_)),
       slots_(make_mapped_array<Slot>(work.max_batch)),
       mailboxes_(make_mapped_array<FindingWords>(work.max_batch * rules_)),
-      counters_(make_mapped_array<std::uint32_t>(
-          work.analysis.returns_counters ? work.max_batch * plan_.counters : 0)),
+      reports_(make_mapped_array<std::uint32_t>(std::size_t{1} * work.max_batch * work.analysis.report_size)),
       scoring_{.scorers = work.scorers.get(),
                .rules = rules_,
                .sums = sums_.get(),
                .sums_stride = static_cast<std::size_t>(plan_.size),
                .findings = findings_.get(),
                .mailboxes = mailboxes_.get(),
+ .reports = reports_.get(),
+ .report_size = static_cast<std::size_t>(work.analysis.report_size),
                .piece_findings = piece_findings_.get(),
                .pieces_done = pieces_done_.get()},
       received_(work.max_batch * rules_) {
@@ -44,7 +45,7 @@ Lane::Lane(const Workload& work)
   for (FindingWords& mailbox : std::span(mailboxes_.get(), received_.size()))
     mailbox.fill(not_arrived);
   for (int rule = 0; rule < rules_; ++rule) {
-    scoring_.offsets[rule] = plan_.table[rule].offset;
+    
     max_parts_ = std::max(max_parts_, work.analysis.scorers[rule].parts());
     max_cells_ = std::max(max_cells_, work.analysis.scorers[rule].cells());
   }
@@ -105,10 +106,7 @@ void Lane::stand_by() {
            .slot_bytes = Arena::slot_bytes(plan_.layout),
            .count = 1,
            .gate = {ticket_, gate_signals_.get(), gate_relay_.get()}});
-  Scoring gated = scoring_;
-  gated.relay = gate_relay_.get();
-  launch_score(gated, 1, std::min(max_parts_, max_pieces), work_.device.overlaps_launches,
-               stream_.get());
+  score({}, true);
 }
 
 void Lane::call(Slot slot) {
@@ -128,15 +126,10 @@ void Lane::begin_batch(std::size_t frames) {
 }
 
 void Lane::measure(const Frames& frames) {
+ measured_ = frames;
   if (rules_ == 0) return;
   launch_measure(plan_, shape_for(plan_, frames.count, work_.device), frames, sums_.get(),
                  stream_.get());
-  // Being ahead of the scoring in the stream, the counters are there when the findings are.
-  if (const std::size_t bytes = plan_.counters * sizeof(std::uint32_t);
-      work_.analysis.returns_counters && bytes > 0)
-    check(cudaMemcpy2DAsync(counters_.get(), bytes, sums_.get(), plan_.size * sizeof(std::uint32_t),
-                            bytes, batch_, cudaMemcpyDeviceToHost, stream_.get()),
-          "return histograms");
 }
 
 void Lane::follow(const Lane& earlier) {
@@ -147,10 +140,10 @@ void Lane::follow(const Lane& earlier) {
 void Lane::score(const EpochMarks& marks, bool straight_after_measure) {
   if (rules_ == 0) return;
   marks.passes_before([this](const LearningPass& pass) { run(pass); });
-  const int pieces = std::clamp(max_score_warps / batch_, 1, std::min(max_parts_, max_pieces));
+  const int pieces = std::clamp(max_score_warps / measured_.count, 1, std::min(max_parts_, max_pieces));
   const bool early = straight_after_measure && marks.primes == 0 &&
-                     !work_.analysis.returns_counters && work_.device.overlaps_launches;
-  launch_score(scoring_, batch_, pieces, early, stream_.get());
+                      work_.device.overlaps_launches;
+  launch_score(scoring_, measured_, pieces, early, stream_.get());
 }
 
 void Lane::learn(const EpochMarks& marks) {
@@ -175,8 +168,7 @@ std::optional<Results> Lane::results() {
   }
   for (; arrived_ < batch_ * rules_; ++arrived_)
     if (!take_finding(mailboxes_.get()[arrived_], received_[arrived_])) return std::nullopt;
-  const std::size_t counters = work_.analysis.returns_counters ? plan_.counters : 0;
-  return Results{batch_, received_.data(), counters_.get(), counters, counters};
+  return Results{batch_, received_.data(), reports_.get()};
 }
 
 void Lane::check_health() const {

@@ -75,7 +75,7 @@ class Lane {
   DeviceArray<std::uint32_t> pieces_done_;
   MappedArray<Slot> slots_;
   MappedArray<FindingWords> mailboxes_;
-  MappedArray<std::uint32_t> counters_;
+  MappedArray<std::uint32_t> reports_;
   MappedArray<GateSignals> gate_signals_ = make_mapped_array<GateSignals>(1);
   DeviceArray<GateWord> gate_relay_ = make_device_array<GateWord>(1);
   Scoring scoring_;
@@ -88,7 +88,8 @@ class Lane {
   std::vector<const void*> run_sources_;
   std::vector<std::size_t> run_bytes_;
 
-  int batch_ = 0;
+  Frames measured_;
+ int batch_ = 0;
   bool unlearnt_ = false;
   bool timed_ = false;
   int arrived_ = 0;

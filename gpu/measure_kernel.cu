@@ -16,8 +16,9 @@ class BlockCounters {
     __syncthreads();
   }
 
-  __device__ bool holds(int counter) const {
-    return static_cast<unsigned>(counter - first_) < count_;
+  /// Unless the counter is in another window.
+  __device__ void add(int counter, std::uint32_t amount) const {
+    if (amount != 0 && static_cast<unsigned>(counter - first_) < count_) atomicAdd(mine(counter), amount);
   }
 
   /// This lane's copy of a counter; those of the following counters lie `stride()` apart.
@@ -63,26 +64,50 @@ __device__ void count_bins(Tile<P>& tile, Coverage coverage, const Measure& meas
     });
   } else {
     tile.for_each_level(coverage, [&](std::uint32_t level) {
-      const int counter = measure.offset + bin_of(level, bins, bits);
-      if (counters.holds(counter)) atomicAdd(counters.mine(counter), 1);
+      counters.add(measure.offset + bin_of(level, bins, bits), 1);
     });
   }
 }
 
 template <Packing P>
-__device__ void count_levels(Tile<P>& tile, Coverage coverage, const Measure& measure,
-                             const BlockCounters& counters) {
-  if (!counters.holds(measure.offset)) return;
+__device__ void sum_cells(Tile<P>& tile, Coverage coverage, const Measure& measure, int x, int y,
+                          std::uint32_t full_scale, const BlockCounters& counters) {
+  const CellGrid grid = measure.grid();
+  const Region cells = grid.cells_under(intersection(grid.region, {x * tile_side, y * tile_side, tile_side, tile_side}));
+  for (int row = cells.y; row < cells.bottom(); ++row) {
+    for (int column = cells.x; column < cells.right(); ++column) {
+      std::uint32_t sum = 0;
+      std::uint32_t high = 0;
+      std::uint32_t saturated = 0;
+      tile.for_each_level(coverage & coverage_of(grid.cell(column, row), x, y), [&](std::uint32_t level) {
+        sum += level;
+        if (P != Packing::byte) high += level >> 8;
+        saturated += level == full_scale;
+      });
+      const int first = measure.offset + grid.first_sum(column, row);
+      counters.add(first + CellGrid::low_bytes, sum - (high << 8));
+      counters.add(first + CellGrid::high_bytes, high);
+      counters.add(first + CellGrid::saturated_pixels, saturated);
+    }
+  }
+}
+
+template <Packing P>
+__device__ std::uint32_t fold_tile(Tile<P>& tile, Coverage coverage, const Measure& measure) {
+  if (measure.kind != MeasureKind::tile_counts) {
+    const auto [sum, brightest] = tile.sum_and_brightest(coverage);
+    return measure.kind == MeasureKind::tile_sums ? sum - brightest : brightest;
+  }
   const std::uint32_t low = measure.low;
   const std::uint32_t span = measure.high - low;
   std::uint32_t count = 0;
   tile.for_each_level(coverage, [&](std::uint32_t level) { count += level - low <= span; });
-  atomicAdd(counters.mine(measure.offset), count);
+  return count;
 }
 
 __device__ Slot slot_for_block(const Frames& frames) {
   if (frames.gate.ticket == 0)
-    return frames.slots == nullptr ? blockIdx.y : frames.slots[blockIdx.y];
+    return frames.slot(blockIdx.y);
   __shared__ Slot called;
   if (threadIdx.x == 0) called = wait_at(frames.gate);
   __syncthreads();
@@ -112,16 +137,15 @@ __global__ void __launch_bounds__(max_measure_threads, 2)
     Tile<P> tile(plan.layout, frame, x, y);
     for (int m = 0; m < plan.measure_count; ++m) {
       const Measure& measure = plan.table[m];
-      const Coverage coverage = coverage_of(measure.region, x, y);
+      Coverage coverage = coverage_of(measure.region, x, y);
       if (coverage == 0) continue;
+      if (measure.mask != nullptr) coverage = measure.mask[measure.tile_index(x, y)];
       if (measure.kind == MeasureKind::histogram) {
         count_bins(tile, coverage, measure, P == Packing::byte ? 8 : plan.layout.bits, counters);
-      } else if (measure.kind == MeasureKind::level_count) {
-        count_levels(tile, coverage, measure, counters);
+      } else if (measure.kind == MeasureKind::cell_sums) {
+        sum_cells(tile, coverage, measure, x, y, plan.layout.full_scale(), counters);
       } else if (blockIdx.z == 0) {
-        const Region own = tiles_under(measure.region);
-        sums[measure.offset + (y - own.y) * own.width + x - own.x] =
-            tile.sum_without_brightest(coverage);
+        sums[measure.offset + measure.tile_index(x, y)] = fold_tile(tile, coverage, measure);
       }
     }
   }

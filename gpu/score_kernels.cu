@@ -46,7 +46,7 @@ __device__ bool gather(Finding& finding, Finding* all, int piece, int pieces, st
 }
 
 /// The grid is pieces by frames by rules.
-__global__ void __launch_bounds__(Warp::lanes) score_frames(const __grid_constant__ Scoring batch) {
+__global__ void __launch_bounds__(Warp::lanes) score_frames(const __grid_constant__ Scoring batch, const __grid_constant__ Frames frames) {
   const int piece = blockIdx.x;
   const int rule = blockIdx.z;
   const Scorer scorer = batch.scorers[rule];
@@ -55,10 +55,14 @@ __global__ void __launch_bounds__(Warp::lanes) score_frames(const __grid_constan
 #if __CUDA_ARCH__ >= 900
   cudaGridDependencySynchronize();
 #endif
-  if (batch.relay != nullptr && slot_of(*batch.relay) == no_slot) return;
+  const Slot slot = frames.gate.ticket == 0 ? frames.slot(blockIdx.y) : slot_of(*frames.gate.relay);
+ if (slot == no_slot) return;
   const int at = blockIdx.y * batch.rules + rule;
-  Finding finding = scorer.score<Warp>(
-      batch.sums + blockIdx.y * batch.sums_stride + batch.offsets[rule], piece, pieces);
+  const Evidence frame{batch.sums + blockIdx.y * batch.sums_stride, frames.base + slot * frames.slot_bytes, batch.reports + blockIdx.y * batch.report_size};
+  Finding finding = scorer.score<Warp>(frame, piece, pieces);
+  // The host takes the finding's arrival to mean that the report is there too.
+  if (scorer.report_size() > 0) __threadfence_system();
+  Warp::sync();
   if (pieces > 1 && !gather(finding, batch.piece_findings + at * gridDim.x, piece, pieces,
                             batch.pieces_done + at))
     return;
@@ -79,7 +83,7 @@ __global__ void __launch_bounds__(Warp::lanes)
   const int pieces =
       min(static_cast<int>(gridDim.x), (scorer.cells() + Warp::lanes - 1) / Warp::lanes);
   if (blockIdx.x >= pieces) return;
-  const Lesson lesson{frames, batch.sums + batch.offsets[rule], batch.sums_stride,
+  const Lesson lesson{frames, batch.sums, batch.sums_stride,
                       batch.findings + rule, static_cast<std::size_t>(batch.rules)};
   scorer.learn<Warp>(pass.step, lesson, pass.ends[rule], blockIdx.x, pieces);
 }
@@ -92,15 +96,15 @@ void prepare_scoring() {
   check(cudaFuncGetAttributes(&unused, learn_from_frames), "load its kernels");
 }
 
-void launch_score(const Scoring& scoring, int frames, int pieces, bool early, cudaStream_t stream) {
+void launch_score(const Scoring& scoring, const Frames& frames, int pieces, bool early, cudaStream_t stream) {
   cudaLaunchAttribute overlap{.id = cudaLaunchAttributeProgrammaticStreamSerialization};
   overlap.val.programmaticStreamSerializationAllowed = 1;
-  const cudaLaunchConfig_t launch{.gridDim = dim3(pieces, frames, scoring.rules),
+  const cudaLaunchConfig_t launch{.gridDim = dim3(pieces, frames.count, scoring.rules),
                                   .blockDim = dim3(Warp::lanes),
                                   .stream = stream,
                                   .attrs = &overlap,
                                   .numAttrs = early ? 1U : 0U};
-  check(cudaLaunchKernelEx(&launch, score_frames, scoring), "score frames");
+  check(cudaLaunchKernelEx(&launch, score_frames, scoring, frames), "score frames");
 }
 
 void launch_learn(const Scoring& scoring, const LearningPass& pass, int frames, int pieces,

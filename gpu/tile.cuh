@@ -7,21 +7,6 @@
 
 namespace camtrig::gpu {
 
-/// A bit for each pixel of a tile, in reading order.
-using Coverage = std::uint64_t;
-constexpr Coverage whole_tile = ~Coverage{0};
-
-/// The pixels of tile (x, y) that lie in a region.
-__device__ inline Coverage coverage_of(const Region& region, int x, int y) {
-  const Region inside = intersection(region, {x * tile_side, y * tile_side, tile_side, tile_side});
-  if (inside.empty()) return 0;
-  constexpr Coverage first_column = 0x0101010101010101;
-  const Coverage row = (0xFFU >> (tile_side - inside.width)) << inside.x % tile_side;
-  const Coverage rows = first_column >> tile_side * (tile_side - inside.height)
-                                            << tile_side * (inside.y % tile_side);
-  return row * rows;
-}
-
 /// One tile's stored bytes, in one thread's registers.
 template <Packing P>
 class Tile {
@@ -41,8 +26,8 @@ class Tile {
     }
   }
 
-  /// The covered pixels' levels, less the brightest.
-  __device__ std::uint32_t sum_without_brightest(Coverage coverage) {
+  /// Of the covered pixels.
+  __device__ uint2 sum_and_brightest(Coverage coverage) {
     std::uint32_t sum = 0;
     std::uint32_t brightest = 0;
     if (P == Packing::byte && coverage == whole_tile) {
@@ -56,13 +41,13 @@ class Tile {
           brightest = __vimax3_u16x2(brightest, word, word << 8);
         }
       }
-      return sum - max(brightest >> 24, brightest >> 8 & 0xFF);
+      return {sum, max(brightest >> 24, brightest >> 8 & 0xFF)};
     }
     for_each_level(coverage, [&](std::uint32_t level) {
       sum += level;
       brightest = max(brightest, level);
     });
-    return sum - brightest;
+    return {sum, brightest};
   }
 
   /// Calls `body(level)` for each covered pixel.

@@ -16,20 +16,21 @@ namespace camtrig {
 struct Analysis {
   Plan plan;
   std::vector<Scorer> scorers;
-  bool returns_counters =
-      false;  ///< Whether results hold the plan's counters, histograms above all.
+  std::vector<Mask> masks;
+  int report_size = 0;  ///< Words a frame, for all scorers.
+
+  /// Points a rule at a back end's memory. `mask` is null if the rule's is empty.
+  void attach(int rule, std::byte* background, const Coverage* mask) {
+    plan.table[rule].mask = mask;
+    scorers[rule].attach(background, mask);
+  }
 };
 
+/// Frame by frame.
 struct Results {
   int frames = 0;
-  const Finding* findings = nullptr;        ///< Frame by frame, one for each rule.
-  const std::uint32_t* counters = nullptr;  ///< Frame by frame, if they were asked for.
-  std::size_t counters_stride = 0;
-  std::size_t counters_per_frame = 0;
-
-  std::span<const std::uint32_t> counters_of(int frame) const {
-    return {counters + frame * counters_stride, counters_per_frame};
-  }
+  const Finding* findings = nullptr;  ///< One for each rule.
+  const std::uint32_t* reports = nullptr;
 };
 
 /// Each rule's background.

@@ -12,7 +12,7 @@ Plan make_plan(const FrameLayout& layout, std::span<const Measure> measures) {
 
   const auto place = [&](bool counters) {
     for (Measure& measure : std::span(plan.table).first(measures.size())) {
-      if ((measure.kind != MeasureKind::tile_sums) != counters) continue;
+      if (measure.is_counters() != counters) continue;
       measure.offset = plan.size;
       plan.size += measure.size();
       plan.bounds = hull(plan.bounds, measure.region);

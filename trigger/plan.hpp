@@ -5,19 +5,10 @@
 #include <span>
 
 #include "core/frame_layout.hpp"
+#include "trigger/cell_grid.hpp"
+#include "trigger/tiles.hpp"
 
 namespace camtrig {
-
-/// Tiles are squares of this many pixels on a grid that starts at the frame's top left corner.
-constexpr int tile_side = 8;
-
-/// The tiles that a region touches, in tile units.
-constexpr Region tiles_under(const Region& region) {
-  const int x = region.x / tile_side;
-  const int y = region.y / tile_side;
-  return {x, y, (region.right() + tile_side - 1) / tile_side - x,
-          (region.bottom() + tile_side - 1) / tile_side - y};
-}
 
 /// The bin of a level among `bins` equal bins over 0 to 2^bits.
 constexpr std::uint32_t bin_of(std::uint32_t level, std::uint32_t bins, int bits) {
@@ -25,13 +16,21 @@ constexpr std::uint32_t bin_of(std::uint32_t level, std::uint32_t bins, int bits
 }
 
 enum class MeasureKind : std::uint8_t {
+  // Counters.
+
   /// `bins` sums: the pixels in each bin.
   histogram,
-  /// One sum: the pixels from level `low` to `high`, both included.
-  level_count,
-  /// A sum for each of `tiles_under(region)`, row by row: the levels of the tile's pixels inside
-  /// the region, less the brightest of them, which drops hot pixels.
+  /// The sums of each cell of `grid()`, row by row.
+  cell_sums,
+
+  // One sum for each of `tiles_under(region)`, row by row.
+
+  /// The levels of its pixels less the brightest of them, which drops hot pixels.
   tile_sums,
+  /// Its pixels from level `low` to `high`, both included. The range must leave out some level.
+  tile_counts,
+  /// The level of its brightest pixel.
+  tile_peaks,
 };
 
 /// One thing to add up over a region of each frame. A stored value above full scale counts as
@@ -42,12 +41,25 @@ struct Measure {
   std::uint32_t bins = 0;
   std::uint32_t low = 0;
   std::uint32_t high = 0;
+  int columns = 1;
+  int rows = 1;
   int offset = 0;  ///< Where its sums start among the frame's; set by `make_plan`.
+  const Coverage* mask = nullptr;  ///< The back end's copy of a `Mask`, if pixels are ignored.
+
+  constexpr bool is_counters() const { return kind <= MeasureKind::cell_sums; }
+  constexpr CellGrid grid() const { return {region, columns, rows}; }
 
   constexpr int size() const {
-    if (kind == MeasureKind::tile_sums) return static_cast<int>(tiles_under(region).area());
-    return kind == MeasureKind::histogram ? static_cast<int>(bins) : 1;
+    if (kind == MeasureKind::histogram) return static_cast<int>(bins);
+    return is_counters() ? grid().first_sum(0, rows) : static_cast<int>(tiles_under(region).area());
   }
+
+  /// Of the frame's tile (x, y) among those under the region.
+  constexpr int tile_index(int x, int y) const {
+    const Region tiles = tiles_under(region);
+    return (y - tiles.y) * tiles.width + x - tiles.x;
+  }
+
   constexpr bool operator==(const Measure&) const = default;
 };
 

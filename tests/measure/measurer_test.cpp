@@ -31,16 +31,6 @@ std::vector<std::byte> pick_bytes(std::size_t size) {
   return bytes;
 }
 
-Measure pick_measure(const FrameLayout& layout) {
-  using enum MeasureKind;
-  const std::uint32_t full = layout.full_scale();
-  return {.kind = *rc::gen::element(histogram, histogram, level_count, tile_sums),
-          .region = pick_region(layout),
-          .bins = *rc::gen::element(64U, 256U, full + 1, pick(1U, 256U), pick(1U, full + 1)),
-          .low = *rc::gen::element(0U, full, full + 1, pick(0U, full), pick(0U, full / 2)),
-          .high = *rc::gen::element(0U, full, ~0U, pick(0U, full), pick(full / 2, full))};
-}
-
 Plan pick_plan(const FrameLayout& layout) {
   std::vector<Measure> measures(pick(1, 5));
   for (Measure& measure : measures) measure = pick_measure(layout);
@@ -73,11 +63,15 @@ INSTANTIATE_TEST_SUITE_P(Targets, MeasurerTest,
 TEST_P(MeasurerTest, EqualsTheReferenceOnWholeFrames) {
   for (const int max_side : {12, 70, 300}) {
     expect_property([&] {
-      const Plan plan = pick_plan(pick_layout(max_side));
+      Plan plan = pick_plan(pick_layout(max_side));
+ const std::vector<Region> ignored = pick_ignored(plan.layout);
+ std::vector<Mask> masks;
+ for (Measure& measure : std::span(plan.table).first(plan.measure_count))
+   if (!masks.emplace_back(make_mask(measure.region, ignored)).empty()) measure.mask = masks.back().data();
       const int misalignment = pick(0, 63);
       const auto bytes = pick_bytes(misalignment + plan.layout.bytes() + slack);
       const std::byte* frame = bytes.data() + misalignment;
-      RC_ASSERT(measure_whole(plan, frame) == reference_sums(plan, frame));
+      RC_ASSERT(measure_whole(plan, frame) == reference_sums(plan, frame, ignored));
     });
   }
 }
@@ -109,7 +103,7 @@ TEST_P(MeasurerTest, EqualsTheReferenceOnTheWidestAndTallestFrames) {
                                       make_layout(1, max_frame_side, bits, packing)}) {
       const Plan plan = make_plan(
           layout, std::vector<Measure>{{MeasureKind::histogram, layout.whole(), 100},
-                                       {MeasureKind::level_count, layout.whole(), 0, 7, 200},
+                                       {MeasureKind::tile_counts, layout.whole(), 0, 7, 200}, {MeasureKind::cell_sums, layout.whole()},
                                        {MeasureKind::tile_sums, layout.whole()}});
       std::vector<std::byte> frame(layout.bytes() + slack);
       std::minstd_rand random(layout.width);
@@ -127,12 +121,14 @@ TEST_P(MeasurerTest, CountsEveryPixelOfALargeSaturatedFrame) {
     const Plan plan =
         make_plan(layout, std::vector<Measure>{{MeasureKind::histogram, whole, 64},
                                                {MeasureKind::histogram, whole, full + 1},
-                                               {MeasureKind::level_count, whole, 0, full, full},
+                                               {MeasureKind::cell_sums, whole},
                                                {MeasureKind::tile_sums, whole}});
     Sums expected(plan.size, (tile_side * tile_side - 1) * full);
     std::fill_n(expected.begin(), plan.counters, 0);
     for (const Measure& counter : plan.measures().first(3))
       expected[counter.offset + counter.size() - 1] = whole.area();
+ expected[plan.table[2].offset] = 255 * whole.area();
+ expected[plan.table[2].offset + 1] = (full >> 8) * whole.area();
 
     const std::vector frame(layout.bytes() + slack, std::byte{255});
     EXPECT_EQ(measure_whole(plan, frame.data()), expected);

@@ -26,15 +26,18 @@ class CpuAnalyser final : public Analyser {
         rules_(static_cast<int>(analysis_.scorers.size())),
         // An odd number of cache lines a frame keeps a cell's sums out of each other's cache sets.
         stride_(((plan().size + 15) / 16 | 1) * 16),
-        max_batch_(std::clamp(max_batch_sums / stride_, 1, max_batch)),
+        max_batch_(std::clamp(max_batch_sums / (stride_ + analysis_.report_size), 1, max_batch)),
         sums_(stride_ * max_batch_),
         findings_(rules_ * max_batch_),
-        band_findings_(threads),
+        reports_(analysis_.report_size * max_batch_),
+ band_findings_(threads),
         pool_(threads) {
+    for (int rule = 0; rule < rules_; ++rule)
+      analysis_.attach(rule, backgrounds_.emplace_back(analysis_.scorers[rule].background_bytes()).data(),
+                       analysis_.masks[rule].empty() ? nullptr : analysis_.masks[rule].data());
     for (int worker = 0; worker < threads; ++worker)
       workers_.push_back({Measurer(plan()), std::vector<std::uint32_t>(plan().counters)});
-    for (Scorer& scorer : analysis_.scorers)
-      scorer.attach(backgrounds_.emplace_back(scorer.background_bytes()).data());
+    
   }
 
   int room() const override { return uncollected_ == 0 ? max_batch_ : 0; }
@@ -46,7 +49,7 @@ class CpuAnalyser final : public Analyser {
       for (int frame = 0; frame < frames; ++frame) {
         measure_in_bands(slots[frame], frame);
         if (frame == 0) marks.passes_before(run_pass);
-        score_in_bands(frame);
+        score_in_bands(slots[frame], frame);
       }
     } else {
       analyse_whole_frames(slots);
@@ -56,11 +59,7 @@ class CpuAnalyser final : public Analyser {
 
   std::optional<Results> collect() override {
     if (uncollected_ == 0) return std::nullopt;
-    return Results{.frames = std::exchange(uncollected_, 0),
-                   .findings = findings_.data(),
-                   .counters = sums_.data(),
-                   .counters_stride = static_cast<std::size_t>(stride_),
-                   .counters_per_frame = static_cast<std::size_t>(plan().counters)};
+    return Results{std::exchange(uncollected_, 0), findings_.data(), reports_.data()};
   }
 
   Checkpoint checkpoint() override { return backgrounds_; }
@@ -78,7 +77,9 @@ class CpuAnalyser final : public Analyser {
 
   const Plan& plan() const { return analysis_.plan; }
   std::uint32_t* sums(int frame) { return &sums_[frame * stride_]; }
-  std::uint32_t* sums(int frame, int rule) { return sums(frame) + plan().table[rule].offset; }
+  Evidence evidence(Slot slot, int frame) {
+    return {sums(frame), arena_[slot], reports_.data() + frame * analysis_.report_size};
+  }
 
   /// Among how many threads the work on so many frames is worth sharing.
   int shares(int frames) const {
@@ -98,7 +99,7 @@ class CpuAnalyser final : public Analyser {
                                           sums(frame));
         for (int rule = 0; rule < rules_; ++rule)
           findings_[frame * rules_ + rule] =
-              score_on_cpu(analysis_.scorers[rule], sums(frame, rule), 0, 1);
+              score_on_cpu(analysis_.scorers[rule], evidence(slots[frame], frame), 0, 1);
       }
     });
   }
@@ -120,13 +121,13 @@ class CpuAnalyser final : public Analyser {
     });
   }
 
-  void score_in_bands(int frame) {
+  void score_in_bands(Slot slot, int frame) {
     for (int rule = 0; rule < rules_; ++rule) {
       const Scorer& scorer = analysis_.scorers[rule];
       // Scoring a pixel is far less work than measuring it.
       const int bands = std::min(scorer.parts(), (shares(1) + 3) / 4);
       pool_.run(bands, [&](int band, int /*worker*/) {
-        band_findings_[band] = score_on_cpu(scorer, sums(frame, rule), band, bands);
+        band_findings_[band] = score_on_cpu(scorer, evidence(slot, frame), band, bands);
       });
       findings_[frame * rules_ + rule] = std::accumulate(
           band_findings_.begin(), band_findings_.begin() + bands, Finding{}, MergeFindings{});
@@ -137,7 +138,7 @@ class CpuAnalyser final : public Analyser {
     for (int rule = 0; rule < rules_; ++rule) {
       const Scorer& scorer = analysis_.scorers[rule];
       if (!pass.includes(rule) || scorer.cells() == 0) continue;
-      const Lesson lesson{frames, sums(0, rule), static_cast<std::size_t>(stride_),
+      const Lesson lesson{frames, sums(0), static_cast<std::size_t>(stride_),
                           &findings_[rule], static_cast<std::size_t>(rules_)};
       const int pieces =
           pass.step == Scorer::Step::summarise ? 1 : scorer.cells() / cells_per_piece + 1;
@@ -158,7 +159,8 @@ class CpuAnalyser final : public Analyser {
   int uncollected_ = 0;
   std::vector<std::uint32_t> sums_;
   std::vector<Finding> findings_;
-  std::vector<Finding> band_findings_;
+  std::vector<std::uint32_t> reports_;
+ std::vector<Finding> band_findings_;
   Checkpoint backgrounds_;
   std::vector<Worker> workers_;
   WorkerPool pool_;

@@ -9,9 +9,10 @@
 #include <hwy/foreach_target.h>
 
 #include "trigger/cpu/histogram-inl.hpp"
-#include "trigger/cpu/level_count-inl.hpp"
+#include "trigger/cpu/masked-inl.hpp"
+#include "trigger/cpu/cell_sums-inl.hpp"
 #include "trigger/cpu/strip-inl.hpp"
-#include "trigger/cpu/tile_sums-inl.hpp"
+#include "trigger/cpu/tile_fold-inl.hpp"
 #include "trigger/cpu/unpacker-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -23,10 +24,13 @@ constexpr std::size_t min_read_ahead = 8192;
 
 template <class Pixel>
 std::unique_ptr<Tally<Pixel>> make_tally(const Measure& measure, const FrameLayout& layout) {
+  using enum MeasureKind;
   switch (measure.kind) {
-    case MeasureKind::histogram: return make_histogram<Pixel>(measure, layout);
-    case MeasureKind::level_count: return std::make_unique<LevelCount<Pixel>>(measure, layout);
-    case MeasureKind::tile_sums: return std::make_unique<TileSums<Pixel>>(measure);
+    case histogram: return make_histogram<Pixel>(measure, layout);
+    case cell_sums: return std::make_unique<CellSums<Pixel>>(measure);
+    case tile_sums: return std::make_unique<TileFold<Pixel, tile_sums>>(measure);
+    case tile_counts: return std::make_unique<TileFold<Pixel, tile_counts>>(measure);
+    case tile_peaks: return std::make_unique<TileFold<Pixel, tile_peaks>>(measure);
   }
   __builtin_unreachable();
 }
@@ -37,8 +41,10 @@ class StripPass final : public Measurer::Pass {
  public:
   explicit StripPass(const Plan& plan)
       : plan_(plan), read_ahead_(hwy::RoundUpTo(min_read_ahead, tile_side * plan.layout.stride)) {
-    for (const Measure& measure : plan.measures())
-      tallies_.push_back(make_tally<Pixel>(measure, plan.layout));
+    for (const Measure& measure : plan.measures()) {
+      auto& tally = tallies_.emplace_back(make_tally<Pixel>(measure, plan.layout));
+      if (measure.mask != nullptr) tally = std::make_unique<Masked<Pixel>>(std::move(tally), measure, plan.layout);
+    }
     if (plan.layout.packing != Packing::byte && plan.layout.packing != Packing::word)
       unpacker_ = std::make_unique<Unpacker>(plan.layout);
   }
@@ -46,7 +52,7 @@ class StripPass final : public Measurer::Pass {
   void run(const std::byte* frame, int top, int bottom, std::uint32_t* counters,
            std::uint32_t* sums) override {
     const auto results = [&](const Measure& measure) {
-      return (measure.offset < plan_.counters ? counters : sums) + measure.offset;
+      return (measure.is_counters() ? counters : sums) + measure.offset;
     };
     for (int y = top; y < bottom; y += tile_side) {
       const Region needed = intersection(plan_.bounds, {0, y, plan_.layout.width, tile_side});

@@ -10,14 +10,14 @@ HWY_BEFORE_NAMESPACE();
 namespace camtrig::HWY_NAMESPACE {
 namespace {
 
-HWY_FLATTEN Finding score_piece(const Scorer& scorer, const std::uint32_t* sums, int piece,
+HWY_FLATTEN Finding score_piece(const Scorer& scorer, const Evidence& frame, int piece,
                                 int pieces) {
-  return scorer.score<Solo>(sums, piece, pieces);
+  return scorer.score<Solo>(Evidence(frame), piece, pieces);
 }
 
 HWY_FLATTEN void learn_piece(const Scorer& scorer, Scorer::Step step, const Lesson& lesson,
                              EpochEnd end, int piece, int pieces) {
-  scorer.learn<Solo>(step, Lesson(lesson), end, piece, pieces);
+  scorer.learn<Solo>(step, lesson, end, piece, pieces);
 }
 
 }  // namespace
@@ -30,8 +30,8 @@ namespace camtrig {
 HWY_EXPORT(score_piece);
 HWY_EXPORT(learn_piece);
 
-Finding score_on_cpu(const Scorer& scorer, const std::uint32_t* sums, int piece, int pieces) {
-  return HWY_DYNAMIC_DISPATCH(score_piece)(scorer, sums, piece, pieces);
+Finding score_on_cpu(const Scorer& scorer, const Evidence& frame, int piece, int pieces) {
+  return HWY_DYNAMIC_DISPATCH(score_piece)(scorer, frame, piece, pieces);
 }
 
 void learn_on_cpu(const Scorer& scorer, Scorer::Step step, const Lesson& lesson, EpochEnd end,

@@ -5,7 +5,7 @@
 namespace camtrig {
 
 // `Scorer::score` and `Scorer::learn`, compiled for the widest vectors that this CPU has.
-Finding score_on_cpu(const Scorer& scorer, const std::uint32_t* sums, int piece, int pieces);
+Finding score_on_cpu(const Scorer& scorer, const Evidence& frame, int piece, int pieces);
 void learn_on_cpu(const Scorer& scorer, Scorer::Step step, const Lesson& lesson, EpochEnd end,
                   int piece, int pieces);
 

@@ -49,6 +49,13 @@ struct MergeFindings {
   }
 };
 
+/// What scoring a frame may read, and where it may report.
+struct Evidence {
+  const std::uint32_t* sums = nullptr;
+  const std::byte* pixels = nullptr;
+  std::uint32_t* report = nullptr;
+};
+
 /// One rule's sums and findings for consecutive frames, to learn from.
 struct Lesson {
   int frames = 0;

@@ -12,6 +12,7 @@ enum class Direction : std::uint8_t { either, up, down };
 /// have left it, and its fraction is how near the next bin is. See `Scorer` for the members.
 struct HistogramScorer {
   int bins;
+ Range judged; ///< The bins that count.
   std::uint32_t min_bins;
   Direction direction;
   float sigmas;
@@ -26,7 +27,7 @@ struct HistogramScorer {
     if (!past.epoch->learnt) return {};
     const float upward = direction == Direction::down ? 0.F : 1.F;
     const float downward = direction == Direction::up ? 0.F : -1.F;
-    const Excursions all = reduce<Team>({0, bins}, Excursions{}, Excursions{}, [&](int bin) {
+    const Excursions all = reduce<Team>(judged, Excursions{}, Excursions{}, [&](int bin) {
       const float change = as_float(counts[bin]) - past.mean[bin];
       const float wanted = greatest(greatest(upward * change, downward * change), 0.F);
       // A count is never trusted to be steadier than chance would leave it.

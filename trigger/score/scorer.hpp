@@ -1,13 +1,21 @@
 #pragma once
 
+#include <span>
 #include <type_traits>
 #include <variant>
 
 #include "trigger/score/brightness_scorer.hpp"
 #include "trigger/score/histogram_scorer.hpp"
 #include "trigger/score/motion_scorer.hpp"
+#include "trigger/score/laser_reporter.hpp"
+#include "trigger/score/relative_brightness_scorer.hpp"
+#include "trigger/score/sums_reporter.hpp"
 
 namespace camtrig {
+
+/// A kind that hands numbers to the host, which makes readings of them.
+template <class Kind>
+concept Reporter = requires(Kind kind) { kind.report_size(); };
 
 /// A rule's arithmetic, as plain data that a back end may copy to its device.
 ///
@@ -22,8 +30,30 @@ class Scorer {
   template <class Kind>
   explicit Scorer(const Kind& kind) : kind_(kind) {}
 
-  /// The back end's copy of the background: `background_bytes()` that start as zeros.
-  void attach(std::byte* background) { background_ = background; }
+  /// Where the rule's own lie among a frame's sums, and in its report.
+  void place(int sums_offset, int report_offset) {
+    sums_offset_ = sums_offset;
+    report_offset_ = report_offset;
+  }
+
+  /// The back end's copies of the background, `background_bytes()` that start as zeros, and of the
+  /// rule's mask if it has one.
+  void attach(std::byte* background, const Coverage* mask) {
+    background_ = background;
+    std::visit([mask](auto& kind) { if constexpr (requires { kind.mask; }) kind.mask = mask; }, kind_);
+  }
+
+  /// How many words a frame it reports to the host, in place of a finding.
+  CAMTRIG_HOST_DEVICE int report_size() const {
+    return visit([]<class Kind>(const Kind& kind) {
+      if constexpr (Reporter<Kind>) return kind.report_size();
+      else return 0;
+    });
+  }
+
+  std::span<const std::uint32_t> own_part(const std::uint32_t* report) const {
+    return {report + report_offset_, static_cast<std::size_t>(report_size())};
+  }
 
   std::size_t background_bytes() const {
     Carver block(nullptr);
@@ -41,11 +71,17 @@ class Scorer {
 
   /// Scores piece `piece` of `pieces` of a frame. Merge the pieces with `MergeFindings`.
   template <class Team>
-  CAMTRIG_HOST_DEVICE Finding score(const std::uint32_t* sums, int piece, int pieces) const {
+  CAMTRIG_HOST_DEVICE Finding score(const Evidence& frame, int piece, int pieces) const {
     const Range range = piece_of(parts(), piece, pieces);
     if (range.begin == range.end) return {};
-    return visit([&](const auto& kind) {
-      return kind.template score<Team>(background_of(kind), sums, range);
+    const std::uint32_t* sums = frame.sums + sums_offset_;
+    return visit([&]<class Kind>(const Kind& kind) {
+      if constexpr (Reporter<Kind>) {
+        kind.template report<Team>({sums, frame.pixels, frame.report + report_offset_}, range);
+        return Finding{};
+      } else {
+        return kind.template score<Team>(background_of(kind), sums, range);
+      }
     });
   }
 
@@ -53,8 +89,8 @@ class Scorer {
 
   /// Takes piece `piece` of `pieces` of a learning step. `end` is `none` after priming.
   template <class Team>
-  CAMTRIG_HOST_DEVICE void learn(Step step, const Lesson& lesson, EpochEnd end, int piece,
-                                 int pieces) const {
+  CAMTRIG_HOST_DEVICE void learn(Step step, Lesson lesson, EpochEnd end, int piece, int pieces) const {
+ lesson.first_sums += sums_offset_;
     visit([&](const auto& kind) {
       const auto past = background_of(kind);
       if constexpr (!std::is_same_v<decltype(past), const NoBackground>) {
@@ -72,7 +108,7 @@ class Scorer {
   }
 
  private:
-  using Kinds = std::variant<BrightnessScorer, HistogramScorer, MotionScorer>;
+  using Kinds = std::variant<BrightnessScorer, HistogramScorer, MotionScorer, RelativeBrightnessScorer, LaserReporter, SumsReporter>;
 
   /// std::visit may throw, so a GPU cannot run it.
   template <std::size_t Index = 0, class Body>
@@ -94,6 +130,8 @@ class Scorer {
 
   Kinds kind_;
   std::byte* background_ = nullptr;
+ int sums_offset_ = 0;
+ int report_offset_ = 0;
 };
 
 static_assert(std::is_trivially_copyable_v<Scorer>);

@@ -1,8 +1,8 @@
-#if defined(CAMTRIG_TILE_SUMS_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef CAMTRIG_TILE_SUMS_INL
-#undef CAMTRIG_TILE_SUMS_INL
+#if defined(CAMTRIG_TILE_FOLD_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef CAMTRIG_TILE_FOLD_INL
+#undef CAMTRIG_TILE_FOLD_INL
 #else
-#define CAMTRIG_TILE_SUMS_INL
+#define CAMTRIG_TILE_FOLD_INL
 #endif
 
 #include <algorithm>
@@ -14,10 +14,12 @@
 HWY_BEFORE_NAMESPACE();
 namespace camtrig::HWY_NAMESPACE {
 
-template <class Pixel>
-class TileSums final : public Tally<Pixel> {
+/// The measures that give one sum for each tile.
+template <class Pixel, MeasureKind Kind>
+class TileFold final : public Tally<Pixel> {
  public:
-  explicit TileSums(const Measure& measure) : tiles_(tiles_under(measure.region)) {}
+  explicit TileFold(const Measure& measure)
+      : tiles_(tiles_under(measure.region)), low_(measure.low), span_(measure.high - measure.low) {}
 
   void add(Strip<Pixel> strip, Region part, std::uint32_t* sums) override {
     sums += (part.y / tile_side - tiles_.y) * tiles_.width;
@@ -37,7 +39,7 @@ class TileSums final : public Tally<Pixel> {
   static constexpr hn::FixedTag<std::uint32_t, tiles_per_vector> d_tiles{};
   using Tiles = hn::Vec<decltype(d_tiles)>;
 
-  static HWY_INLINE void add_rows(const Strip<Pixel>& strip, Region part, std::uint32_t* sums) {
+  HWY_INLINE void add_rows(const Strip<Pixel>& strip, Region part, std::uint32_t* sums) const {
     int x = part.x / tile_side * tile_side;
     if (x < part.x) {
       add_edge(strip, part, x, sums);
@@ -50,7 +52,7 @@ class TileSums final : public Tally<Pixel> {
   }
 
   /// For a vector of columns that reaches outside `part`.
-  static void add_edge(Strip<Pixel> strip, Region part, int x, std::uint32_t* sums) {
+  void add_edge(Strip<Pixel> strip, Region part, int x, std::uint32_t* sums) const {
     const int end = std::min(part.right() - x, lanes<Pixel>);
     const auto inside = hn::AndNot(hn::FirstN(d, std::max(part.x - x, 0)), hn::FirstN(d, end));
     HWY_ALIGN std::array<std::uint32_t, tiles_per_vector> tiles;
@@ -59,14 +61,16 @@ class TileSums final : public Tally<Pixel> {
   }
 
   /// The results for the tiles from column `x` on, counting the columns set in `keep`.
-  static HWY_INLINE Tiles sum_tiles(const Strip<Pixel>& strip, Region part, int x,
-                                    Vec<Pixel> keep) {
+  HWY_INLINE Tiles sum_tiles(const Strip<Pixel>& strip, Region part, int x, Vec<Pixel> keep) const {
     auto sum = hn::Zero(d32);
     auto brightest = hn::Zero(d);
     for (int row = 0; row < part.height; ++row) {
-      const auto levels = strip.load(x, part.y + row) & keep;
-      sum += sum_neighbours(levels);
-      brightest = hn::Max(brightest, levels);
+      auto levels = strip.load(x, part.y + row);
+      // A level below `low` wraps round, so one comparison tests both ends.
+      if constexpr (Kind == MeasureKind::tile_counts)
+        levels = hn::IfThenZeroElse(levels - hn::Set(d, low_) > hn::Set(d, span_), hn::Set(d, 1));
+      sum += sum_neighbours(levels & keep);
+      brightest = hn::Max(brightest, levels & keep);
     }
     return fold_tiles(sum, brightest);
   }
@@ -95,7 +99,9 @@ class TileSums final : public Tally<Pixel> {
       sum += hn::ShiftRightBytes<8>(d32, sum);
       sum += hn::ShiftRightBytes<4>(d32, sum);
     }
-    sum -= hn::BitCast(d32, brightest) & hn::Set(d32, hwy::LimitsMax<Pixel>());
+    const auto peak = hn::BitCast(d32, brightest) & hn::Set(d32, hwy::LimitsMax<Pixel>());
+    if constexpr (Kind == MeasureKind::tile_sums) sum -= peak;
+    if constexpr (Kind == MeasureKind::tile_peaks) sum = peak;
     if constexpr (size == 1) {
       return even_lanes(sum);
     } else {
@@ -111,6 +117,8 @@ class TileSums final : public Tally<Pixel> {
   }
 
   Region tiles_;
+ Pixel low_;
+ Pixel span_;
 };
 
 }  // namespace camtrig::HWY_NAMESPACE
