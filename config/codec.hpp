@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -32,6 +33,31 @@ Codec<Amount> length();
 Codec<Amount> length_or_size();
 /// One of `names`, as its index.
 Codec<int> choice_index(const std::vector<std::string>& names);
+
+/// A list of up to 256 items, or of exactly `size`.
+template <class T>
+Codec<std::vector<T>> list(const Codec<T>& item, std::string accepts,
+                           std::optional<std::size_t> size = {}) {
+  return {std::move(accepts),
+          [item, size](const Entry& entry) -> std::optional<std::vector<T>> {
+            const auto* values = std::get_if<std::vector<Value>>(&entry.value);
+            if (values == nullptr || values->size() > 256 ||
+                values->size() != size.value_or(values->size()))
+              return std::nullopt;
+            std::vector<T> items;
+            for (const Value& value : *values) {
+              const std::optional<T> read = item.read({.value = value, .base = entry.base});
+              if (!read) return std::nullopt;
+              items.push_back(*read);
+            }
+            return items;
+          },
+          [item](const std::vector<T>& items) {
+            std::vector<Value> values(items.size());
+            std::ranges::transform(items, values.begin(), item.write);
+            return Value(values);
+          }};
+}
 
 /// An enumeration whose values count from 0 in the order of `names`.
 template <class Enum>

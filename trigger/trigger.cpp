@@ -4,33 +4,51 @@
 #include <limits>
 
 namespace camtrig {
+namespace {
+
+bool learns_the_same(const Rule& a, const Rule& b) {
+  return a.name == b.name && a.basis == b.basis && a.mask == b.mask &&
+         (!a.work || a.work->measure == b.work->measure);
+}
+
+}  // namespace
 
 Analysis analysis_for(const FrameLayout& layout, std::span<const Rule> rules) {
   std::vector<Measure> measures;
-  std::vector<Scorer> scorers;
-  for (const Rule& rule : rules) {
-    measures.push_back(rule.measure);
-    scorers.push_back(rule.scorer);
+  for (const Rule& rule : rules)
+    if (rule.work) measures.push_back(rule.work->measure);
+  Analysis analysis{make_plan(layout, measures)};
+  for (std::size_t i = 0; i < measures.size(); ++i) {
+    Scorer& scorer = analysis.scorers.emplace_back(rules[i].work->scorer);
+    scorer.place(analysis.plan.table[i].offset, analysis.report_size);
+    analysis.report_size += scorer.report_size();
+    analysis.masks.push_back(rules[i].mask);
   }
-  return {make_plan(layout, measures), std::move(scorers)};
+  return analysis;
 }
 
 Trigger::Trigger(std::vector<Rule> rules, EpochLengths lengths)
     : rules_(std::move(rules)),
       lengths_(lengths),
       progress_(rules_.size(), {EpochClock(lengths), EpochClock(lengths)}),
-      verdicts_(rules_.size()) {}
+      verdicts_(rules_.size()) {
+  for (const Rule& rule : rules_) {
+    judges_.push_back(rule.make_judge(rule));
+    measuring_ += rule.work.has_value();
+    report_size_ += report_sizes_.emplace_back(rule.work ? rule.work->scorer.report_size() : 0);
+  }
+}
 
 std::int64_t Trigger::frames_to_epoch_end() const {
   std::int64_t frames = std::numeric_limits<std::int64_t>::max();
-  for (const Progress& progress : progress_)
-    frames = std::min(frames, progress.scheduled.frames_left());
+  for (std::size_t i = 0; i < measuring_; ++i)
+    frames = std::min(frames, progress_[i].scheduled.frames_left());
   return frames;
 }
 
 EpochMarks Trigger::schedule(int frames) {
   EpochMarks marks;
-  for (std::size_t i = 0; i < rules_.size(); ++i) {
+  for (std::size_t i = 0; i < measuring_; ++i) {
     EpochClock& clock = progress_[i].scheduled;
     if (!clock.started()) marks.primes |= 1U << i;
     marks.ends[i] = clock.advance(frames);
@@ -38,30 +56,41 @@ EpochMarks Trigger::schedule(int frames) {
   return marks;
 }
 
-std::span<const Verdict> Trigger::judge(FrameNumber frame, const Finding* findings) {
+std::span<const Verdict> Trigger::judge(FrameNumber frame, const Results& batch, int index) {
+  const std::uint32_t* report = batch.reports + index * report_size_;
   for (std::size_t i = 0; i < rules_.size(); ++i) {
-    const Rule& rule = rules_[i];
-    Progress& progress = progress_[i];
+    EpochClock& clock = progress_[i].judged;
     Verdict& verdict = verdicts_[i];
-    Finding& finding = verdict.finding = findings[i];
-    verdict.judged = progress.judged.has_background() || !rule.learns;
-    const EpochEnd end = progress.judged.advance(1);
-
-    if (rule.flash_margin > 0) {
-      const float flash = progress.flash.excess(finding.gain) / rule.flash_margin;
-      if (verdict.judged)
-        finding = MergeFindings{}(finding, {.score = flash, .is_true = flash >= 1});
-      progress.flash.note(finding.is_true != 0, end);
-    }
-
-    if (finding.is_true != 0) {
-      if (!verdict.run_start) verdict.run_start = frame;
-      progress.false_frames = 0;
-    } else if (++progress.false_frames >= rule.rearm_frames) {
-      verdict.run_start.reset();
-    }
+    verdict.judged = clock.has_background() || !rules_[i].learns;
+    verdict.finding = i < measuring_ ? batch.findings[index * measuring_ + i] : Finding{};
+    verdict.report = {report, report_sizes_[i]};
+    report += report_sizes_[i];
+    judges_[i]->judge({frame, clock.advance(1), verdicts_}, verdict);
+    follow_run(frame, i);
   }
   return verdicts_;
+}
+
+void Trigger::follow_run(FrameNumber frame, std::size_t rule) {
+  const Rule& own = rules_[rule];
+  Progress& progress = progress_[rule];
+  Verdict& verdict = verdicts_[rule];
+  const bool holds = verdict.judged && verdict.finding.is_true != 0;
+  progress.true_frames = holds ? progress.true_frames + 1 : 0;
+  progress.false_frames = holds ? 0 : progress.false_frames + 1;
+  verdict.is_true = holds && (verdict.run_start || progress.true_frames >= own.min_frames);
+
+  if (progress.false_frames >= own.rearm_frames) {
+    verdict.run_start.reset();
+    verdict.run_fired = false;
+  } else if (verdict.is_true && !verdict.run_start) {
+    verdict.run_start = frame;
+    verdict.run_fired = armed_ && own.action == Action::record && frame > progress.held_off_to &&
+                        progress.events < own.max_events;
+    if (!verdict.run_fired) return;
+    ++progress.events;
+    progress.held_off_to = frame + own.holdoff_frames;
+  }
 }
 
 bool Trigger::has_backgrounds() const {
@@ -70,27 +99,44 @@ bool Trigger::has_backgrounds() const {
   return true;
 }
 
+bool Trigger::can_fire() const {
+  for (std::size_t i = 0; i < rules_.size(); ++i)
+    if (rules_[i].action == Action::record && progress_[i].events < rules_[i].max_events)
+      return true;
+  return false;
+}
+
+void Trigger::set_armed(bool armed) {
+  armed_ = armed;
+  if (armed)
+    for (Progress& progress : progress_) progress.events = 0;
+}
+
 EpochMarks Trigger::relearn() {
   EpochMarks marks;
-  for (std::size_t i = 0; i < rules_.size(); ++i) {
+  for (std::size_t i = 0; i < measuring_; ++i) {
     Progress& progress = progress_[i];
     if (!progress.scheduled.started()) continue;
     progress.scheduled.relearn();
     progress.judged.relearn();
-    progress.flash.note(false, EpochEnd::abandoned);
+    judges_[i]->relearn();
     marks.ends[i] = EpochEnd::abandoned;
   }
   return marks;
 }
 
 Checkpoint Trigger::inherit(const Trigger& old, Checkpoint backgrounds) {
-  Checkpoint kept(rules_.size());
+  armed_ = old.armed_;
+  Checkpoint kept(measuring_);
   for (std::size_t i = 0; i < rules_.size(); ++i) {
-    const auto same = std::ranges::find(old.rules_, rules_[i].name, &Rule::name);
-    if (same == old.rules_.end() || same->measure != rules_[i].measure) continue;
+    const auto same = std::ranges::find_if(
+        old.rules_, [&](const Rule& rule) { return learns_the_same(rule, rules_[i]); });
+    if (same == old.rules_.end()) continue;
     const auto from = same - old.rules_.begin();
-    kept[i] = std::move(backgrounds[from]);
-    verdicts_[i] = old.verdicts_[from];
+    if (i < measuring_) kept[i] = std::move(backgrounds[from]);
+    judges_[i]->inherit(*old.judges_[from]);
+    verdicts_[i].run_start = old.verdicts_[from].run_start;
+    verdicts_[i].run_fired = old.verdicts_[from].run_fired;
     progress_[i] = old.progress_[from];
     progress_[i].scheduled.set_lengths(lengths_);
     progress_[i].judged.set_lengths(lengths_);

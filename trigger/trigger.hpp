@@ -1,26 +1,17 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
-#include "core/frame.hpp"
 #include "trigger/analyser.hpp"
 #include "trigger/epoch_clock.hpp"
-#include "trigger/rules/flash_watch.hpp"
 #include "trigger/rules/rule.hpp"
 
 namespace camtrig {
 
-/// One rule on one frame.
-struct Verdict {
-  bool judged = false;  ///< False while the rule learns its first background.
-  Finding finding;
-  /// The frame at which the rule turned true, until it has been false long enough to fire again.
-  std::optional<FrameNumber> run_start;
-};
-
-/// What an analyser must do for these rules.
+/// What an analyser must do for these rules, of which those that measure come first.
 Analysis analysis_for(const FrameLayout& layout, std::span<const Rule> rules);
 
 /// Turns findings into verdicts, in frame order. Used by the deciding thread, which schedules each
@@ -35,17 +26,24 @@ class Trigger {
   std::int64_t frames_to_epoch_end() const;
   EpochMarks schedule(int frames);
 
-  /// Takes a finding for each rule, and gives a verdict for each.
-  std::span<const Verdict> judge(FrameNumber frame, const Finding* findings);
+  /// Gives a verdict for each rule on frame `index` of a batch.
+  std::span<const Verdict> judge(FrameNumber frame, const Results& batch, int index);
   std::span<const Verdict> verdicts() const { return verdicts_; }
+  /// Why a rule was true in the frame just judged.
+  std::string explain(std::size_t rule) const { return judges_[rule]->explain(verdicts_[rule]); }
+
   /// Whether every rule will judge the next frame.
   bool has_backgrounds() const;
+  /// Whether a rule records, and has not used up its `max_events`.
+  bool can_fire() const;
+  bool is_armed() const { return armed_; }
 
   // With no batch in flight:
 
+  /// Arming also gives each rule its `max_events` anew.
+  void set_armed(bool armed);
   /// Returns the marks of an empty batch to submit.
   EpochMarks relearn();
-
   /// Goes on from `old` with each rule that has the same name and measures the same. Returns the
   /// backgrounds for the new analyser.
   Checkpoint inherit(const Trigger& old, Checkpoint backgrounds);
@@ -54,14 +52,23 @@ class Trigger {
   struct Progress {
     EpochClock scheduled;
     EpochClock judged;
-    FlashWatch flash;
+    std::int64_t true_frames = 0;
     std::int64_t false_frames = 0;
+    std::int64_t events = 0;
+    FrameNumber held_off_to = -1;
   };
+
+  void follow_run(FrameNumber frame, std::size_t rule);
 
   std::vector<Rule> rules_;
   EpochLengths lengths_;
+  std::size_t measuring_ = 0;
+  std::size_t report_size_ = 0;
+  std::vector<std::size_t> report_sizes_;
+  std::vector<std::unique_ptr<Judge>> judges_;
   std::vector<Progress> progress_;
   std::vector<Verdict> verdicts_;
+  bool armed_ = true;
 };
 
 }  // namespace camtrig

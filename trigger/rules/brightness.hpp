@@ -13,6 +13,7 @@ struct BrightnessSettings {
   std::optional<int> above;
   std::optional<int> below;
   int min_pixels = 1;
+  bool relative = false;
 
   void declare(const config::Section& section);
   Rule make_rule(const RuleContext& context) const;

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+#include <vector>
+
 #include "config/schema.hpp"
 #include "trigger/rules/rule.hpp"
 
@@ -13,6 +16,7 @@ struct HistogramSettings {
   Direction direction = Direction::either;
   double sigmas = 8;
   int min_pixels = 16;
+  std::optional<std::vector<int>> levels;
 
   void declare(const config::Section& section);
   Rule make_rule(const RuleContext& context) const;

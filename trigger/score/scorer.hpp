@@ -1,13 +1,12 @@
 #pragma once
 
-#include <span>
 #include <type_traits>
 #include <variant>
 
 #include "trigger/score/brightness_scorer.hpp"
 #include "trigger/score/histogram_scorer.hpp"
-#include "trigger/score/motion_scorer.hpp"
 #include "trigger/score/laser_reporter.hpp"
+#include "trigger/score/motion_scorer.hpp"
 #include "trigger/score/relative_brightness_scorer.hpp"
 #include "trigger/score/sums_reporter.hpp"
 
@@ -40,19 +39,21 @@ class Scorer {
   /// rule's mask if it has one.
   void attach(std::byte* background, const Coverage* mask) {
     background_ = background;
-    std::visit([mask](auto& kind) { if constexpr (requires { kind.mask; }) kind.mask = mask; }, kind_);
+    std::visit(
+        [mask](auto& kind) {
+          if constexpr (requires { kind.mask; }) kind.mask = mask;
+        },
+        kind_);
   }
 
   /// How many words a frame it reports to the host, in place of a finding.
   CAMTRIG_HOST_DEVICE int report_size() const {
     return visit([]<class Kind>(const Kind& kind) {
-      if constexpr (Reporter<Kind>) return kind.report_size();
-      else return 0;
+      if constexpr (Reporter<Kind>)
+        return kind.report_size();
+      else
+        return 0;
     });
-  }
-
-  std::span<const std::uint32_t> own_part(const std::uint32_t* report) const {
-    return {report + report_offset_, static_cast<std::size_t>(report_size())};
   }
 
   std::size_t background_bytes() const {
@@ -89,8 +90,9 @@ class Scorer {
 
   /// Takes piece `piece` of `pieces` of a learning step. `end` is `none` after priming.
   template <class Team>
-  CAMTRIG_HOST_DEVICE void learn(Step step, Lesson lesson, EpochEnd end, int piece, int pieces) const {
- lesson.first_sums += sums_offset_;
+  CAMTRIG_HOST_DEVICE void learn(Step step, Lesson lesson, EpochEnd end, int piece,
+                                 int pieces) const {
+    lesson.first_sums += sums_offset_;
     visit([&](const auto& kind) {
       const auto past = background_of(kind);
       if constexpr (!std::is_same_v<decltype(past), const NoBackground>) {
@@ -108,7 +110,8 @@ class Scorer {
   }
 
  private:
-  using Kinds = std::variant<BrightnessScorer, HistogramScorer, MotionScorer, RelativeBrightnessScorer, LaserReporter, SumsReporter>;
+  using Kinds = std::variant<BrightnessScorer, HistogramScorer, MotionScorer,
+                             RelativeBrightnessScorer, LaserReporter, SumsReporter>;
 
   /// std::visit may throw, so a GPU cannot run it.
   template <std::size_t Index = 0, class Body>
@@ -130,8 +133,8 @@ class Scorer {
 
   Kinds kind_;
   std::byte* background_ = nullptr;
- int sums_offset_ = 0;
- int report_offset_ = 0;
+  int sums_offset_ = 0;
+  int report_offset_ = 0;
 };
 
 static_assert(std::is_trivially_copyable_v<Scorer>);
