@@ -47,8 +47,15 @@ std::span<const Verdict> Trigger::judge(FrameNumber frame, const Finding* findin
     verdict.judged = progress.judged.has_background() || !rule.learns;
     const EpochEnd end = progress.judged.advance(1);
 
+    if (finding.is_true != 0) {
+      if (rule.admits) finding.is_true = rule.admits(finding);
+      if (rule.holds_from) progress.hold_frames = 8 * rule.rearm_frames;
+    } else if (progress.hold_frames > 0) {
+      --progress.hold_frames;
+      finding.is_true = verdict.run_start && finding.score >= rule.holds_from;
+    }
     if (rule.flash_margin > 0) {
-      const float flash = progress.flash.excess(finding.gain) / rule.flash_margin;
+      const float flash = progress.flash.excess(finding.gain, rule.flash_creep) / rule.flash_margin;
       if (verdict.judged)
         finding = MergeFindings{}(finding, {.score = flash, .is_true = flash >= 1});
       progress.flash.note(finding.is_true != 0, end);

@@ -56,6 +56,7 @@ class Trigger {
     EpochClock judged;
     FlashWatch flash;
     std::int64_t false_frames = 0;
+    std::int64_t hold_frames = 0;  ///< For how many more the lower threshold applies.
   };
 
   std::vector<Rule> rules_;

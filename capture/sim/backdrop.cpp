@@ -10,6 +10,7 @@ namespace camtrig::sim {
 namespace {
 
 constexpr double turn = 2 * std::numbers::pi;
+constexpr int bias = 1000;           // Keeps the margin's coordinates positive.
 constexpr double glare_width = 0.3;  // Of the frame's.
 
 struct Panel {
@@ -42,6 +43,20 @@ double grain_at(std::uint64_t seed, int x, int y) {
     return Random(seed, Use::grain, size << 48 | (y / size) << 24 | x / size).uniform(-0.5, 0.5);
   };
   return cell(1) + cell(3);
+}
+
+/// Random values from -1 to 1 on a grid, joined smoothly.
+double blotch_at(std::uint64_t seed, Point at) {
+  const auto left = static_cast<std::uint64_t>(at.x);
+  const auto top = static_cast<std::uint64_t>(at.y);
+  const auto eased = [](double share) { return share * share * (3 - 2 * share); };
+  const auto along = [&](std::uint64_t y) {
+    const auto node = [&](std::uint64_t x) {
+      return Random(seed, Use::grain, y << 24 | x).uniform(-1, 1);
+    };
+    return std::lerp(node(left), node(left + 1), eased(at.x - left));
+  };
+  return std::lerp(along(top), along(top + 1), eased(at.y - top));
 }
 
 /// So bright that its core stays saturated in dim light.
@@ -85,16 +100,31 @@ Backdrop::Backdrop(const Scene& scene)
       row[x] = wall + 0.07 * std::sin(5.0 * (x - margin_) / scene.width + shading_phase.x);
     for (const Panel& panel : panels) {
       panel.shape.paint(row, y, [&](int x, float /*behind*/) {
-        constexpr int bias = 1000;  // Keeps the margin's coordinates positive.
         return panel.level +
                panel.grain * grain_at(scene.seed, x - margin_ + bias, y - margin_ + bias);
       });
     }
     for (int x = 0; x < stride_; ++x) {
       row[x] *= scene.brightness;
+      if (const auto& mottle = scene.mottle)
+        row[x] *= 1 + mottle->depth * blotch_at(scene.seed, {(x - margin_ + bias) / mottle->size,
+                                                             (y - margin_ + bias) / mottle->size});
       if (scene.glare) row[x] += glare_at(scene, glare_y, {x - margin_ + 0.5, frame_y});
     }
   }
+}
+
+double Backdrop::mean_under(const Shape& shape) const {
+  const Shape shifted = shape.moved({1.0 * margin_, 1.0 * margin_});
+  double sum = 0;
+  double area = 0;
+  for (int y = 0; y < std::ssize(pixels_) / stride_; ++y) {
+    shifted.for_each_covered(stride_, y, [&](int x, double covered) {
+      sum += covered * pixels_[y * stride_ + x];
+      area += covered;
+    });
+  }
+  return area > 0 ? sum / area : 0;
 }
 
 void Backdrop::draw(std::span<float> row, int y, Point offset) const {

@@ -21,6 +21,7 @@ class Backdrop {
 
   /// Row `y` of the picture moved by `offset`, which is at most the scene's shake.
   void draw(std::span<float> row, int y, Point offset) const;
+  double mean_under(const Shape& shape) const;
 
  private:
   int margin_;  ///< Pixels on each side that only shake brings into view.

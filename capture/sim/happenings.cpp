@@ -4,7 +4,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "capture/sim/backdrop.hpp"
 #include "capture/sim/random.hpp"
 
 namespace camtrig::sim {
@@ -34,9 +33,10 @@ constexpr Habit habit_of(Kind kind) {
 /// One happening as it stands in one frame.
 class Act {
  public:
-  Act(const Scene& scene, std::size_t index, FrameNumber frame, Point shake,
-      std::vector<Figure>& figures)
+  Act(const Scene& scene, const Backdrop& backdrop, std::size_t index, FrameNumber frame,
+      Point shake, std::vector<Figure>& figures)
       : scene_(scene),
+        backdrop_(backdrop),
         happening_(scene.happenings[index]),
         habit_(habit_of(happening_.kind)),
         shake_(shake),
@@ -69,7 +69,13 @@ class Act {
   }
 
  private:
-  void add(const Shape& shape) { figures_.push_back({shape.moved(shake_), 1 + contrast_}); }
+  void add(const Shape& shape) {
+    figures_.push_back({shape.moved(shake_), 1 + contrast_});
+    if (!happening_.opaque) return;
+    const Kind kind = happening_.kind;
+    const bool still = kind == Kind::speck || kind == Kind::patch || kind == Kind::streak;
+    figures_.back().ground = still ? backdrop_.mean_under(shape) : 0.4 * scene_.brightness;
+  }
 
   /// A centre that keeps something of this size in clear view. It is fractional, so it has no
   /// relation to pixels or tiles.
@@ -125,7 +131,7 @@ class Act {
   double mover_side() const { return std::min(16.0, shorter_side() / 2); }
 
   void creeper() {
-    constexpr double speed = 2;
+    const double speed = happening_.speed.value_or(2);
     const double side = mover_side();
     const std::int64_t steps = steps_within(room_.x - side, speed);
     const Shape halfway{place(side + speed * steps, side), side, side};
@@ -133,7 +139,7 @@ class Act {
   }
 
   void arrival() {
-    constexpr double speed = 4;
+    const double speed = happening_.speed.value_or(4);
     const double side = mover_side();
     const double lead = random_.uniform();
     const std::int64_t taken = steps_taken(steps_within(0.75 * room_.x, speed));
@@ -160,6 +166,7 @@ class Act {
   }
 
   const Scene& scene_;
+  const Backdrop& backdrop_;
   const Happening& happening_;
   Habit habit_;
   Point shake_;
@@ -174,11 +181,11 @@ class Act {
 
 }  // namespace
 
-void stage_happenings(const Scene& scene, FrameNumber frame, Point shake,
+void stage_happenings(const Scene& scene, const Backdrop& backdrop, FrameNumber frame, Point shake,
                       std::vector<Figure>& figures) {
   figures.clear();
   for (std::size_t index = 0; index < scene.happenings.size(); ++index)
-    Act(scene, index, frame, shake, figures).stage();
+    Act(scene, backdrop, index, frame, shake, figures).stage();
 }
 
 }  // namespace camtrig::sim

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "capture/sim/backdrop.hpp"
 #include "capture/sim/scene.hpp"
 #include "capture/sim/shape.hpp"
 
@@ -12,10 +13,12 @@ struct Figure {
   Shape shape;
   double factor = 1;
   double glow = 0;
+  /// If present it is opaque, and lit like a backdrop of `factor` times this level.
+  std::optional<double> ground;
 };
 
 /// Replaces `figures` with those of a frame whose picture is moved by `shake`.
-void stage_happenings(const Scene& scene, FrameNumber frame, Point shake,
+void stage_happenings(const Scene& scene, const Backdrop& backdrop, FrameNumber frame, Point shake,
                       std::vector<Figure>& figures);
 
 }  // namespace camtrig::sim

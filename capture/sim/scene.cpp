@@ -21,6 +21,10 @@ void check_range(std::string_view what, double value, double low, double high) {
 
 void check_light(const Scene& scene) {
   check_range("brightness", scene.brightness, 0, 100);
+  if (scene.mottle) {
+    check_range("mottle depth", scene.mottle->depth, 0, 1);
+    check_range("mottle size", scene.mottle->size, 1, max_frame_side);
+  }
   for (const auto& flicker : {scene.flicker, scene.second_lamp}) {
     if (!flicker) continue;
     check_range("flicker depth", flicker->depth, 0, 1);
@@ -48,6 +52,7 @@ void check_camera(const Scene& scene) {
   check_range("rolling shutter", scene.rolling_shutter, 0, 1);
   check_range("read noise", scene.noise.read, 0, 1);
   check_range("shot noise", scene.noise.shot, 0, 1);
+  check_range("black level", scene.black, 0, 1);
   check_range("banding", scene.banding, 0, 1);
   check_range("share of hot pixels", scene.hot_pixels, 0, 0.1);
   if (scene.shake) {
@@ -71,6 +76,7 @@ void check_scene(const Scene& scene) {
     check_range("interval of a happening", happening.every, 0, max_frames);
     check_range("length of a happening", happening.frames.value_or(1), 1, max_frames);
     check_range("contrast of a happening", happening.contrast.value_or(0), -1, 100);
+    check_range("speed of a happening", happening.speed.value_or(1), 1e-6, max_frame_side);
   }
 }
 

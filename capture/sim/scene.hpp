@@ -50,6 +50,12 @@ struct Noise {
   double shot = 0.01;  ///< A full well of 10,000 electrons.
 };
 
+/// Smooth blotches all over the backdrop.
+struct Mottle {
+  double depth = 0.3;  ///< The most by which they brighten or darken it, as a share.
+  double size = 6;     ///< In pixels.
+};
+
 struct Compression {
   double step = 0.04;  ///< Of the quantiser, for an orthonormal 8x8 DCT.
   int key_every = 25;
@@ -75,6 +81,10 @@ struct Happening {
   std::optional<double> contrast;
   /// How long it shows or, at most, moves. If absent, usual for the kind.
   std::optional<std::int64_t> frames;
+  /// The object is plain and hides what is behind it, instead of tinting that. Its contrast is with
+  /// the mean of what it hides or, if it moves, with the middle of the backdrop's range.
+  bool opaque = false;
+  std::optional<double> speed;  ///< Of a creeper or an arrival, in pixels a frame.
 };
 
 }  // namespace sim
@@ -91,6 +101,7 @@ struct Scene {
 
   double brightness = 1;  ///< At 1 the backdrop spans 0.2 to 0.6.
   bool glare = false;     ///< A saturated spot at the right, which objects keep out of.
+  std::optional<sim::Mottle> mottle;
   std::optional<sim::Flicker> flicker;
   /// Gives nearly all the light at the left edge and little at the right.
   std::optional<sim::Flicker> second_lamp;
@@ -102,6 +113,7 @@ struct Scene {
   double rolling_shutter = 0;  ///< Frame periods from the top row's exposure to the bottom row's.
   std::optional<sim::Shake> shake;
   sim::Noise noise;
+  double black = 0;       ///< What the sensor reads without light.
   double banding = 0;     ///< The deviation of an offset drawn for each row of each frame.
   double hot_pixels = 0;  ///< The share of pixels that blink to full scale.
   std::optional<sim::Compression> compression;

@@ -48,7 +48,7 @@ void Sensor::digitise(std::span<const float> row, FrameNumber frame, int y,
   Random(scene_.seed, Use::noise, rows_before * 2 * normals_.size()).fill_normal(normals_);
 
   const float top = full_scale_;
-  const auto offset = static_cast<float>(scene_.banding * normals_.back());
+  const auto offset = static_cast<float>(scene_.black + scene_.banding * normals_.back());
   const auto read_variance = static_cast<float>(scene_.noise.read * scene_.noise.read);
   const auto shot_variance = static_cast<float>(scene_.noise.shot * scene_.noise.shot);
   for (std::size_t x = 0; x < row.size(); ++x) {

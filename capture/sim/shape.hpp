@@ -38,18 +38,26 @@ struct Shape {
            inside(height, y * direction.x - x * direction.y);
   }
 
-  /// Moves each covered pixel of row `y` towards `colour(x, its value)`.
-  template <class Colour>
-  void paint(std::span<float> row, int y, Colour colour) const {
+  /// Calls `body(x, its coverage)` for each covered pixel among the `columns` of row `y`.
+  template <class Body>
+  void for_each_covered(int columns, int y, Body body) const {
     const double reach = (width + height) / 2 + 1;
     if (std::abs(y + 0.5 - centre.y) > reach) return;
     const auto column = [&](double x) {
-      return static_cast<int>(std::clamp<double>(x, 0, row.size()));
+      return static_cast<int>(std::clamp<double>(x, 0, columns));
     };
     for (int x = column(centre.x - reach), end = column(centre.x + reach); x < end; ++x) {
       const double covered = coverage({x + 0.5, y + 0.5});
-      if (covered > 0) row[x] += covered * (colour(x, row[x]) - row[x]);
+      if (covered > 0) body(x, covered);
     }
+  }
+
+  /// Moves each covered pixel of row `y` towards `colour(x, its value)`.
+  template <class Colour>
+  void paint(std::span<float> row, int y, Colour colour) const {
+    for_each_covered(static_cast<int>(row.size()), y, [&](int x, double covered) {
+      row[x] += covered * (colour(x, row[x]) - row[x]);
+    });
   }
 };
 

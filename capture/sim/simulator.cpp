@@ -50,16 +50,21 @@ void Simulator::render(FrameNumber frame, std::span<std::byte> pixels) {
 
 void Simulator::expose(FrameNumber frame) {
   const sim::Point shake = sim::shake_offset(scene_, frame);
-  sim::stage_happenings(scene_, frame, shake, figures_);
+  sim::stage_happenings(scene_, backdrop_, frame, shake, figures_);
   sim::Lighting::Gain gain;
   for (int y = 0; y < scene_.height; ++y) {
     if (y == 0 || scene_.rolling_shutter > 0) gain = lighting_.gain(frame, y);
     backdrop_.draw(row_, y, shake);
+    for (const sim::Figure& figure : figures_)
+      if (figure.ground)
+        figure.shape.paint(
+            row_, y, [&](int /*x*/, float /*behind*/) { return figure.factor * *figure.ground; });
     lighting_.apply(row_, y, gain);
     sensor_.filter_colours(row_, y);
     for (const sim::Figure& figure : figures_)
-      figure.shape.paint(row_, y,
-                         [&](int /*x*/, float lit) { return figure.factor * lit + figure.glow; });
+      if (!figure.ground)
+        figure.shape.paint(row_, y,
+                           [&](int /*x*/, float lit) { return figure.factor * lit + figure.glow; });
     sensor_.digitise(row_, frame, y, std::span(exposed_).subspan(y * row_.size(), row_.size()));
   }
   sensor_.blink(exposed_, frame);

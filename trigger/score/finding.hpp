@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -33,6 +34,8 @@ struct alignas(8) Finding {
   float gain = 0;          ///< The scene's light over the background's, if the rule follows it.
   std::uint32_t is_true = 0;
   Bounds where;
+  std::array<float, 4>
+      sway{};  ///< The rest of the pose that the motion rule fitted, to learn from.
 
   constexpr bool operator==(const Finding&) const = default;
 };
@@ -45,7 +48,8 @@ struct MergeFindings {
             greatest(a.gain, b.gain),
             a.is_true | b.is_true,
             {least(a.where.left, b.where.left), least(a.where.top, b.where.top),
-             greatest(a.where.right, b.where.right), greatest(a.where.bottom, b.where.bottom)}};
+             greatest(a.where.right, b.where.right), greatest(a.where.bottom, b.where.bottom)},
+            a.gain > b.gain ? a.sway : b.sway};
   }
 };
 

@@ -16,11 +16,11 @@ struct Median {
 
 /// The lower median, to 13 significant bits, of those of `value(0)` to `value(samples - 1)` that
 /// are not negative. Found by bisection, which is all vector work and keeps a warp in registers.
-template <class Team, class Value>
+template <class Team, int MaxSamples = max_samples, class Value>
 CAMTRIG_HOST_DEVICE Median median(int samples, Value value) {
   constexpr int dropped_bits = 10;
   constexpr std::uint32_t absent = 1U << (31 - dropped_bits);  // A set sign bit, shifted.
-  constexpr int capacity = max_samples / Team::lanes;
+  constexpr int capacity = MaxSamples / Team::lanes;
   // A warp's loops need a constant length to stay in registers.
   const int turns = Team::lanes == 1 ? samples : capacity;
 

@@ -10,6 +10,13 @@
 // Results must not depend on the team, so whatever is reduced is reduced exactly: integers, or
 // the least or greatest of floats.
 
+// Unrolls a short loop in full, without which the loop around it is not vectorised.
+#ifdef __CUDACC__
+#define CAMTRIG_UNROLL
+#else
+#define CAMTRIG_UNROLL _Pragma("GCC unroll 8")
+#endif
+
 namespace camtrig {
 
 struct Solo {
@@ -67,6 +74,9 @@ template <class T>
 constexpr T greatest(T a, T b) {
   return Greatest{}(a, b);
 }
+
+/// The nearest to `value` from -`reach` to `reach`.
+constexpr float within(float value, float reach) { return least(greatest(value, -reach), reach); }
 
 /// By way of a signed integer, which every vector unit converts in one step.
 constexpr float as_float(std::uint32_t sum) { return static_cast<float>(static_cast<int>(sum)); }

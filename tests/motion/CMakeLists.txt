@@ -1,0 +1,2 @@
+camtrig_library(motion_rig rig.cpp trials.cpp)
+target_link_libraries(camtrig_motion_rig PUBLIC camtrig_sim camtrig_trigger camtrig_test_support)
