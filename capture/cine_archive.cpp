@@ -29,8 +29,10 @@ std::string name_for(const Event& event) {
 bool rename_if_free(const fs::path& from, const fs::path& to) {
   int status = renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE);
   // Network file systems lack that flag, but a new link never replaces either.
-  if (status != 0 && errno == EINVAL && (status = link(from.c_str(), to.c_str())) == 0)
-    unlink(from.c_str());
+  if (status != 0 && errno == EINVAL) {
+    status = link(from.c_str(), to.c_str());
+    if (status == 0) unlink(from.c_str());
+  }
   if (status != 0 && errno != EEXIST)
     throw Error("cannot rename {}: {}", from.native(), errno_text());
   return status == 0;

@@ -12,6 +12,9 @@
 
 namespace camtrig {
 
+/// Stands for the rule in an event that was triggered by hand.
+constexpr const char* manual_cause = "manual";
+
 /// Why one rule fired.
 struct Cause {
   std::string rule;

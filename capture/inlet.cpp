@@ -23,7 +23,7 @@ std::optional<Slot> Inlet::take_slot(std::chrono::steady_clock::time_point deadl
   while (true) {
     if (const auto slot = take_slot()) return slot;
     const auto left = deadline - std::chrono::steady_clock::now();
-    if (stop_wanted() || left <= left.zero()) return std::nullopt;
+    if (stop_wanted() || left.count() <= 0) return std::nullopt;
     ring_.source_bell.wait(left);
   }
 }

@@ -25,6 +25,11 @@ std::string describe(const Event& event) {
   return event.path.empty() ? text : text + ", saved as " + event.path.string();
 }
 
+std::string describe(const Alarm& alarm) {
+  if (!alarm.raised) return fmt::format("frame {}: {} is back to normal", alarm.frame, alarm.rule);
+  return fmt::format("frame {}: ALARM from {} ({})", alarm.frame, alarm.rule, alarm.reason);
+}
+
 CameraLog::CameraLog(std::string camera, const Pipeline::Facts& facts)
     : camera_(std::move(camera)) {
   const FrameLayout& layout = facts.source.layout;
@@ -34,6 +39,7 @@ CameraLog::CameraLog(std::string camera, const Pipeline::Facts& facts)
   spdlog::info("{}: a ring of {} frames ({}) has room for {} waiting to be saved", camera_,
                facts.ring_frames, config::size_text(static_cast<double>(facts.ring_bytes)),
                counted(facts.events_that_fit, "event"));
+  for (const std::string& caveat : facts.caveats) spdlog::warn("{}: {}", camera_, caveat);
 }
 
 void CameraLog::write(const Notice& notice) {
@@ -42,26 +48,45 @@ void CameraLog::write(const Notice& notice) {
     spdlog::log(event->unsaved_because.empty() ? level : spdlog::level::err, "{}: event at {}",
                 camera_, describe(*event));
   } else if (const auto* outage = std::get_if<Outage>(&notice)) {
-    if (untold_ && untold_->cause != outage->cause) flush_outages(true);
+    if (untold_ && untold_->cause != outage->cause) flush(true);
     if (!untold_) untold_ = *outage;
     untold_->frames.last = outage->frames.last;
     untold_->to = outage->to;
     untold_frames_ += outage->frames.count();
+  } else if (const auto* alarm = std::get_if<Alarm>(&notice)) {
+    write_alarm(*alarm);
   } else {
     write_state(std::get<StateChange>(notice));
   }
 }
 
-void CameraLog::flush_outages(bool now) {
+void CameraLog::flush(bool now) {
   const auto time = std::chrono::steady_clock::now();
-  if (!untold_ || (!now && time < quiet_until_)) return;
+  if (!now && time < quiet_until_) return;
+  quiet_until_ = time + std::chrono::seconds(1);
+  for (const auto& [rule, untold] : std::exchange(untold_alarms_, {}))
+    spdlog::warn("{}: after {} in quick succession, {}", camera_, counted(untold.second, "change"),
+                 describe(untold.first));
+  alarms_told_ = 0;
+  if (!untold_) return;
   spdlog::error("{}: lost {} of frames {} to {} ({}), between {} and {}", camera_, untold_frames_,
                 untold_->frames.first, untold_->frames.last,
                 loss_cause_names.at(static_cast<int>(untold_->cause)), utc_text(untold_->from),
                 utc_text(untold_->to));
   untold_.reset();
   untold_frames_ = 0;
-  quiet_until_ = time + std::chrono::seconds(1);
+}
+
+void CameraLog::write_alarm(const Alarm& alarm) {
+  constexpr int most_a_second = 10;
+  if (++alarms_told_ <= most_a_second) {
+    spdlog::log(alarm.raised ? spdlog::level::warn : spdlog::level::info, "{}: {}", camera_,
+                describe(alarm));
+    return;
+  }
+  auto& [latest, changes] = untold_alarms_[alarm.rule];
+  latest = alarm;
+  ++changes;
 }
 
 void CameraLog::write_state(const StateChange& change) {
@@ -75,7 +100,10 @@ void CameraLog::write_state(const StateChange& change) {
       break;
     case State::armed: say(info, "armed"); break;
     case State::disarmed: say(warn, "disarmed"); break;
-    case State::no_rule: say(warn, "no rule is enabled, so nothing can trigger"); break;
+    case State::no_rule: say(warn, "no enabled rule records, so nothing can trigger"); break;
+    case State::spent:
+      say(warn, "every rule has made its max_events, so nothing can trigger");
+      break;
     case State::stuck:
       say(warn, fmt::format("rule {} is stuck true, and cannot fire until it turns false",
                             change.detail));

@@ -11,15 +11,23 @@ namespace camtrig {
 using namespace std::chrono_literals;
 
 Rig::Rig(const Settings& settings, EventListener listener)
-    : recording_dir_(settings.recording_dir), listener_(std::move(listener)) {
+    : recording_dir_(settings.recording_dir),
+      readings_(settings.readings),
+      listener_(std::move(listener)) {
   for (const CameraSettings& camera : settings.cameras) {
     warn_of_unused(camera);
     std::unique_ptr<Source> source = open_source(camera.source, true, camera.prefix());
     PipelineOptions options{
         open_cine_archive(recording_dir_, source->info().layout, source->info().fps)};
+    std::unique_ptr<ReadingsLog> readings;
+    if (readings_.log) {
+      readings = std::make_unique<ReadingsLog>(recording_dir_ / (camera.name + "_readings.csv"),
+                                               readings_);
+      options.observer = [log = readings.get()](const FrameReport& frame) { log->add(frame); };
+    }
     auto pipeline = std::make_unique<Pipeline>(camera, std::move(source), std::move(options));
     CameraLog log(camera.name, pipeline->facts());
-    cameras_.push_back({camera.name, std::move(pipeline), std::move(log)});
+    cameras_.push_back({camera.name, std::move(readings), std::move(pipeline), std::move(log)});
   }
   spdlog::info("recordings go to {}", std::filesystem::absolute(recording_dir_).native());
 }
@@ -44,7 +52,8 @@ void Rig::tend(Camera& camera, std::chrono::milliseconds patience) {
       spdlog::error("{}: the source ended after {} frames, before every rule could judge one",
                     camera.name, status.frames);
   }
-  camera.log.flush_outages(camera.ended);
+  camera.log.flush(camera.ended);
+  if (camera.readings) camera.readings->write_queued();
   if (!camera.change.valid() || camera.change.wait_for(0s) != std::future_status::ready) return;
   try {
     spdlog::info("{}: from frame {}, new settings", camera.name, camera.change.get());
@@ -54,9 +63,10 @@ void Rig::tend(Camera& camera, std::chrono::milliseconds patience) {
 }
 
 void Rig::change(const Settings& settings) {
-  if (settings.recording_dir != recording_dir_ ||
+  if (settings.recording_dir != recording_dir_ || settings.readings != readings_ ||
       !std::ranges::equal(settings.cameras, cameras_, {}, &CameraSettings::name, &Camera::name))
-    throw UsageError("the list of cameras and recording.dir change only with a restart");
+    throw UsageError(
+        "the list of cameras, recording.dir and readings.* change only with a restart");
   std::vector<Setup> changes;
   changes.reserve(cameras_.size());
   for (std::size_t i = 0; i < cameras_.size(); ++i)

@@ -33,6 +33,7 @@ class Rig {
  private:
   struct Camera {
     std::string name;
+    std::unique_ptr<ReadingsLog> readings;  ///< Null unless they are logged.
     std::unique_ptr<Pipeline> pipeline;
     CameraLog log;
     std::future<FrameNumber> change;
@@ -42,6 +43,7 @@ class Rig {
   void tend(Camera& camera, std::chrono::milliseconds patience);
 
   std::filesystem::path recording_dir_;
+  ReadingsLogSettings readings_;
   EventListener listener_;
   std::vector<Camera> cameras_;
 };

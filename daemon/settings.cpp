@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "capture/event.hpp"
+
 namespace camtrig {
 namespace {
 
@@ -22,7 +24,7 @@ config::Entries gather(const SettingsInput& input) {
 void complete_keys(config::Entries& entries, const std::vector<std::string>& cameras) {
   for (config::Entry& entry : entries) {
     const std::string table = entry.key.substr(0, entry.key.find('.'));
-    if (table == "camera" || table == "recording") continue;
+    if (table == "camera" || table == "recording" || table == "readings") continue;
     if (cameras.size() > 1)
       throw UsageError(
           "{}: {} does not say which camera: write camera.NAME.{}, with NAME one of {}",
@@ -35,6 +37,7 @@ void complete_keys(config::Entries& entries, const std::vector<std::string>& cam
 
 void Settings::declare(const config::Section& section) {
   section.add("recording.dir", recording_dir, config::path(), "Where `serve` saves recordings.");
+  readings.declare(section.under("readings"));
   for (CameraSettings& camera : cameras) camera.declare(section.under("camera").under(camera.name));
 }
 
@@ -53,7 +56,7 @@ Settings load_settings(const SettingsInput& input) {
   for (const std::string& name : names) {
     CameraSettings& camera = settings.cameras.emplace_back(CameraSettings{.name = name});
     camera.rules = named_rules(entries, camera.prefix() + "rule.");
-    if (std::ranges::count(camera.rules, "manual", &RuleSettings::name) > 0)
+    if (std::ranges::count(camera.rules, manual_cause, &RuleSettings::name) > 0)
       throw UsageError("{}rule.manual: that name marks events triggered by hand, so choose another",
                        camera.prefix());
     if (input.backend)
@@ -63,6 +66,7 @@ Settings load_settings(const SettingsInput& input) {
   config::Schema schema;
   settings.declare(config::Section(schema));
   config::assign(schema, entries);
+  for (CameraSettings& camera : settings.cameras) add_default_rule(camera.rules);
   if (input.camera)
     std::erase_if(settings.cameras,
                   [&](const CameraSettings& camera) { return camera.name != input.camera; });

@@ -5,12 +5,14 @@
 #include <string>
 #include <vector>
 
+#include "daemon/readings_log.hpp"
 #include "pipeline/camera_settings.hpp"
 
 namespace camtrig {
 
 struct Settings {
   std::filesystem::path recording_dir = "recordings";
+  ReadingsLogSettings readings;
   std::vector<CameraSettings> cameras;  ///< At least one.
 
   void declare(const config::Section& section);

@@ -29,15 +29,17 @@ Lane::Lane(const Workload& work)
       pieces_done_(make_device_array<std::uint32_t>(work.max_batch * rules_)),
       slots_(make_mapped_array<Slot>(work.max_batch)),
       mailboxes_(make_mapped_array<FindingWords>(work.max_batch * rules_)),
-      reports_(make_mapped_array<std::uint32_t>(std::size_t{1} * work.max_batch * work.analysis.report_size)),
+      reports_(make_mapped_array<std::uint32_t>(std::size_t{1} * work.max_batch *
+                                                work.analysis.report_size)),
       scoring_{.scorers = work.scorers.get(),
                .rules = rules_,
                .sums = sums_.get(),
                .sums_stride = static_cast<std::size_t>(plan_.size),
                .findings = findings_.get(),
                .mailboxes = mailboxes_.get(),
- .reports = reports_.get(),
- .report_size = static_cast<std::size_t>(work.analysis.report_size),
+               .reports = reports_.get(),
+               .report_size = static_cast<std::size_t>(work.analysis.report_size),
+               .layout = plan_.layout,
                .piece_findings = piece_findings_.get(),
                .pieces_done = pieces_done_.get()},
       received_(work.max_batch * rules_) {
@@ -45,7 +47,6 @@ Lane::Lane(const Workload& work)
   for (FindingWords& mailbox : std::span(mailboxes_.get(), received_.size()))
     mailbox.fill(not_arrived);
   for (int rule = 0; rule < rules_; ++rule) {
-    
     max_parts_ = std::max(max_parts_, work.analysis.scorers[rule].parts());
     max_cells_ = std::max(max_cells_, work.analysis.scorers[rule].cells());
   }
@@ -126,7 +127,7 @@ void Lane::begin_batch(std::size_t frames) {
 }
 
 void Lane::measure(const Frames& frames) {
- measured_ = frames;
+  measured_ = frames;
   if (rules_ == 0) return;
   launch_measure(plan_, shape_for(plan_, frames.count, work_.device), frames, sums_.get(),
                  stream_.get());
@@ -140,9 +141,9 @@ void Lane::follow(const Lane& earlier) {
 void Lane::score(const EpochMarks& marks, bool straight_after_measure) {
   if (rules_ == 0) return;
   marks.passes_before([this](const LearningPass& pass) { run(pass); });
-  const int pieces = std::clamp(max_score_warps / measured_.count, 1, std::min(max_parts_, max_pieces));
-  const bool early = straight_after_measure && marks.primes == 0 &&
-                      work_.device.overlaps_launches;
+  const int pieces =
+      std::clamp(max_score_warps / measured_.count, 1, std::min(max_parts_, max_pieces));
+  const bool early = straight_after_measure && marks.primes == 0 && work_.device.overlaps_launches;
   launch_score(scoring_, measured_, pieces, early, stream_.get());
 }
 

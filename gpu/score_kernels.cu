@@ -46,7 +46,8 @@ __device__ bool gather(Finding& finding, Finding* all, int piece, int pieces, st
 }
 
 /// The grid is pieces by frames by rules.
-__global__ void __launch_bounds__(Warp::lanes) score_frames(const __grid_constant__ Scoring batch, const __grid_constant__ Frames frames) {
+__global__ void __launch_bounds__(Warp::lanes)
+    score_frames(const __grid_constant__ Scoring batch, const __grid_constant__ Frames frames) {
   const int piece = blockIdx.x;
   const int rule = blockIdx.z;
   const Scorer scorer = batch.scorers[rule];
@@ -56,9 +57,11 @@ __global__ void __launch_bounds__(Warp::lanes) score_frames(const __grid_constan
   cudaGridDependencySynchronize();
 #endif
   const Slot slot = frames.gate.ticket == 0 ? frames.slot(blockIdx.y) : slot_of(*frames.gate.relay);
- if (slot == no_slot) return;
+  if (slot == no_slot) return;
   const int at = blockIdx.y * batch.rules + rule;
-  const Evidence frame{batch.sums + blockIdx.y * batch.sums_stride, frames.base + slot * frames.slot_bytes, batch.reports + blockIdx.y * batch.report_size};
+  const Evidence frame{batch.sums + blockIdx.y * batch.sums_stride,
+                       frames.base + slot * frames.slot_bytes,
+                       batch.reports + blockIdx.y * batch.report_size, batch.layout};
   Finding finding = scorer.score<Warp>(frame, piece, pieces);
   // The host takes the finding's arrival to mean that the report is there too.
   if (scorer.report_size() > 0) __threadfence_system();
@@ -83,8 +86,8 @@ __global__ void __launch_bounds__(Warp::lanes)
   const int pieces =
       min(static_cast<int>(gridDim.x), (scorer.cells() + Warp::lanes - 1) / Warp::lanes);
   if (blockIdx.x >= pieces) return;
-  const Lesson lesson{frames, batch.sums, batch.sums_stride,
-                      batch.findings + rule, static_cast<std::size_t>(batch.rules)};
+  const Lesson lesson{frames, batch.sums, batch.sums_stride, batch.findings + rule,
+                      static_cast<std::size_t>(batch.rules)};
   scorer.learn<Warp>(pass.step, lesson, pass.ends[rule], blockIdx.x, pieces);
 }
 
@@ -96,7 +99,8 @@ void prepare_scoring() {
   check(cudaFuncGetAttributes(&unused, learn_from_frames), "load its kernels");
 }
 
-void launch_score(const Scoring& scoring, const Frames& frames, int pieces, bool early, cudaStream_t stream) {
+void launch_score(const Scoring& scoring, const Frames& frames, int pieces, bool early,
+                  cudaStream_t stream) {
   cudaLaunchAttribute overlap{.id = cudaLaunchAttributeProgrammaticStreamSerialization};
   overlap.val.programmaticStreamSerializationAllowed = 1;
   const cudaLaunchConfig_t launch{.gridDim = dim3(pieces, frames.count, scoring.rules),

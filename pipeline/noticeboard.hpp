@@ -19,6 +19,10 @@ class Noticeboard {
     if (event != nullptr && !event->unsaved_because.empty()) ++unsaved_events;
     if (const auto* change = std::get_if<StateChange>(&notice)) state = change->state;
     const std::lock_guard lock(mutex_);
+    if (const auto* alarm = std::get_if<Alarm>(&notice)) {
+      std::erase(alarming_rules_, alarm->rule);
+      if (alarm->raised) alarming_rules_.push_back(alarm->rule);
+    }
     notices_.push_back(std::move(notice));
     posted_.notify_one();
   }
@@ -30,6 +34,11 @@ class Noticeboard {
     return std::exchange(notices_, {});
   }
 
+  std::vector<std::string> alarming_rules() const {
+    const std::lock_guard lock(mutex_);
+    return alarming_rules_;
+  }
+
   std::atomic<State> state = State::learning;
   std::atomic<std::int64_t> frames = 0;
   std::atomic<std::int64_t> events = 0;
@@ -37,9 +46,10 @@ class Noticeboard {
   std::atomic<FrameNumber> judged_from = -1;
 
  private:
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   std::condition_variable posted_;
   std::vector<Notice> notices_;
+  std::vector<std::string> alarming_rules_;
 };
 
 }  // namespace camtrig

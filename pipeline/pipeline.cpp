@@ -10,11 +10,10 @@
 namespace camtrig {
 
 struct Pipeline::Parts {
-  Parts(const CameraSettings& first_settings, std::unique_ptr<Source> opened,
-        PipelineOptions options)
-      : settings(first_settings),
+  Parts(CameraSettings first_settings, std::unique_ptr<Source> opened, PipelineOptions options)
+      : settings(std::move(first_settings)),
         source(std::move(opened)),
-        observe_counters(options.observe_counters) {
+        observe_sums(options.observe_sums) {
     Tuning tuning = make_tuning(settings, source->info(), ++tunings);
     backend.emplace(settings.backend, source->info());
     use = {source->info(), options.archive != nullptr, backend->is_gpu()};
@@ -29,6 +28,8 @@ struct Pipeline::Parts {
              std::ssize(ring->arena.bytes()),
              setup.shares.budget / setup.tuning.event_frames(),
              setup.tuning.epochs.learn};
+    for (const Rule& rule : setup.tuning.rules)
+      if (!rule.caveat.empty()) facts.caveats.push_back(rule.name + ": " + rule.caveat);
     if (use.saves)
       recorder.emplace(*ring, use.source.layout, std::move(options.archive),
                        [this](Event event) { board.post(std::move(event)); });
@@ -37,10 +38,14 @@ struct Pipeline::Parts {
   }
 
   Setup set_up(Tuning tuning) const {
-    Analysis analysis = analysis_for(use.source.layout, tuning.rules);
-    analysis.returns_counters = observe_counters;
+    for (Rule& rule : tuning.rules)
+      if (observe_sums && rule.work)
+        rule.work->scorer = Scorer(SumsReporter{rule.work->measure.size()});
+    const Analysis analysis = analysis_for(use.source.layout, tuning.rules);
+    Trigger trigger(tuning.rules, tuning.epochs);
     const RingShares shares = share_ring(ring->arena.slots(), tuning, use);
-    return {std::move(tuning), shares, backend->make_analyser(analysis, shares.headroom)};
+    return {std::move(tuning), shares, std::move(trigger),
+            backend->make_analyser(analysis, shares.headroom)};
   }
 
   /// Has the deciding thread call `act(frame)`.
@@ -74,7 +79,7 @@ struct Pipeline::Parts {
   // Each is destroyed before those above it, which it may use.
   const CameraSettings settings;
   std::unique_ptr<Source> source;
-  bool observe_counters;
+  bool observe_sums;
   std::atomic<int> tunings = 0;
   RingUse use;
 
@@ -116,6 +121,7 @@ Status Pipeline::status() const {
   Status status{board.state,  board.frames,         {},
                 board.events, board.unsaved_events, board.judged_from};
   std::ranges::copy(parts_->ring->lost, status.lost_by_cause.begin());
+  status.alarming_rules = board.alarming_rules();
   return status;
 }
 

@@ -18,7 +18,7 @@ namespace camtrig {
 struct PipelineOptions {
   std::unique_ptr<Archive> archive;  ///< Without one, events are only listed.
   FrameObserver observer;
-  bool observe_counters = false;
+  bool observe_sums = false;  ///< Each rule's report is its raw sums, and nothing is judged.
 };
 
 /// One camera: its source, ring, analyser and recorder, and their threads. Any thread may call it.
@@ -64,6 +64,7 @@ class Pipeline {
     std::int64_t ring_bytes = 0;
     std::int64_t events_that_fit = 0;  ///< Waiting to be saved, if none overlap.
     std::int64_t learning_frames = 0;
+    std::vector<std::string> caveats;
   };
   const Facts& facts() const;
 

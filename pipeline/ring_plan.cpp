@@ -31,7 +31,8 @@ std::int64_t usual_headroom(const RingUse& use) {
   const std::int64_t frames =
       use.source.live ? std::max<std::int64_t>(config::seconds(0.1).frames(use.source.fps), 256)
                       : 4096;
-  const std::int64_t bytes = (use.source.live ? 256 : use.on_gpu ? 64 : 12) * megabyte;
+  const std::int64_t offline = use.on_gpu ? 64 : 12;
+  const std::int64_t bytes = (use.source.live ? 256 : offline) * megabyte;
   return std::max(std::min(frames, bytes / slot_bytes(use)), least_headroom);
 }
 

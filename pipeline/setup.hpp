@@ -4,7 +4,7 @@
 
 #include "pipeline/ring_plan.hpp"
 #include "pipeline/tuning.hpp"
-#include "trigger/analyser.hpp"
+#include "trigger/trigger.hpp"
 
 namespace camtrig {
 
@@ -12,6 +12,7 @@ namespace camtrig {
 struct Setup {
   Tuning tuning;
   RingShares shares;
+  Trigger trigger;
   std::unique_ptr<Analyser> analyser;
 };
 

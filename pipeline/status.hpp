@@ -12,11 +12,11 @@
 
 namespace camtrig {
 
-/// Only an `armed` camera is sure to fire on every rule.
-enum class State : std::uint8_t { learning, armed, disarmed, no_rule, stuck, ended, failed };
+/// Only an `armed` camera is sure to fire on every rule. A `spent` one has made its `max_events`.
+enum class State : std::uint8_t { learning, armed, disarmed, no_rule, spent, stuck, ended, failed };
 
 inline constexpr std::array state_names{"learning", "armed", "disarmed", "no_rule",
-                                        "stuck",    "ended", "failed"};
+                                        "spent",    "stuck", "ended",    "failed"};
 
 constexpr bool is_final(State state) { return state == State::ended || state == State::failed; }
 
@@ -28,6 +28,7 @@ struct Status {
   std::int64_t unsaved_events = 0;
   /// The first frame that every rule judged; negative while there is none.
   FrameNumber judged_from = -1;
+  std::vector<std::string> alarming_rules;
 
   std::int64_t lost() const { return std::reduce(lost_by_cause.begin(), lost_by_cause.end()); }
 
@@ -39,6 +40,7 @@ struct Status {
     if (state == State::no_rule) raised.emplace_back("no_rule");
     if (state == State::ended && judged_from < 0) raised.emplace_back("never_judged");
     if (state == State::failed) raised.emplace_back("failed");
+    for (const std::string& rule : alarming_rules) raised.push_back("rule." + rule);
     return raised;
   }
 };
@@ -50,7 +52,15 @@ struct StateChange {
   std::string detail;  ///< The stuck rule's name, or the error.
 };
 
+/// A rule whose action is `alarm` has turned true, or false again.
+struct Alarm {
+  std::string rule;
+  bool raised;
+  FrameNumber frame;
+  std::string reason;
+};
+
 /// What a pipeline tells its owner. An event is told once it is saved, or known not to be.
-using Notice = std::variant<Event, Outage, StateChange>;
+using Notice = std::variant<Event, Outage, Alarm, StateChange>;
 
 }  // namespace camtrig

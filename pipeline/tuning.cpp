@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "pipeline/reference.hpp"
+
 namespace camtrig {
 namespace {
 
@@ -60,6 +62,9 @@ Tuning make_tuning(const CameraSettings& given, const SourceInfo& source, int nu
       .history = policy->pre + 1,
       .stuck_after = policy->extend ? policy->max_length - policy->pre
                                     : std::max(policy->post, frames(config::seconds(1)))};
+  for (Rule& rule : tuning.rules)
+    if (rule.reference)
+      load_reference(rule, source.layout, settings.prefix() + "rule." + rule.name + ".reference");
   // A run that pauses for longer than `post` takes the frames of the pause from the history.
   if (policy->extend)
     for (const Rule& rule : tuning.rules)

@@ -24,6 +24,6 @@ struct Tuning {
 };
 
 /// Throws UsageError at a setting that cannot work.
-Tuning make_tuning(const CameraSettings& settings, const SourceInfo& source, int number);
+Tuning make_tuning(const CameraSettings& given, const SourceInfo& source, int number);
 
 }  // namespace camtrig

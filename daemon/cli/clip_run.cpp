@@ -15,6 +15,7 @@ ClipOutcome run_to_end(Pipeline& pipeline, bool show_progress) {
   for (bool ended = false; !ended;) {
     for (Notice& notice : pipeline.take_notices(std::chrono::milliseconds(100))) {
       if (auto* event = std::get_if<Event>(&notice)) outcome.events.push_back(std::move(*event));
+      if (auto* alarm = std::get_if<Alarm>(&notice)) outcome.alarms.push_back(std::move(*alarm));
       const auto* change = std::get_if<StateChange>(&notice);
       if (change == nullptr || !is_final(change->state)) continue;
       ended = true;

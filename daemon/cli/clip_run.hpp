@@ -10,6 +10,7 @@ namespace camtrig::cli {
 /// What came of running a pipeline over a whole clip.
 struct ClipOutcome {
   std::vector<Event> events;
+  std::vector<Alarm> alarms;
   std::string error;  ///< Why it did not get to the end, if it did not.
 };
 

@@ -16,6 +16,7 @@ struct Arguments {
   std::string input;
   std::optional<std::filesystem::path> out;
   std::optional<std::filesystem::path> csv;
+  std::optional<std::filesystem::path> profiles;
   int bins = 256;
   std::string size = "1280x1024";
   int bits = 8;

@@ -32,14 +32,13 @@ void histogram(const Arguments& arguments) {
   const char* separator = "";
   const auto print_frame = [&](const FrameReport& frame) {
     if (!arguments.json) {
-      fmt::print("{},{}\n", frame.stamp.number, fmt::join(frame.counters, ","));
+      fmt::print("{},{}\n", frame.stamp.number, fmt::join(frame.verdicts[0].report, ","));
       return;
     }
-    fmt::print("{}[{}]", std::exchange(separator, ","), fmt::join(frame.counters, ","));
+    fmt::print("{}[{}]", std::exchange(separator, ","), fmt::join(frame.verdicts[0].report, ","));
   };
   Pipeline pipeline(counting, std::make_unique<ReplaySource>(std::move(reader), source),
-                    {.observer = print_frame, .observe_counters = true});
-  pipeline.set_armed(false);
+                    {.observer = print_frame, .observe_sums = true});
   spdlog::info("counting on the {}", pipeline.facts().backend_description);
 
   if (arguments.json) {

@@ -46,7 +46,12 @@ class CommandLine {
         ->check(named);
     command
         ->add_option("--csv", arguments_.csv,
-                     "Write each frame's scores and verdicts; may be /dev/stdout")
+                     "Write each frame's scores, verdicts and readings; may be /dev/stdout")
+        ->type_name("FILE")
+        ->check(named);
+    command
+        ->add_option("--profiles", arguments_.profiles,
+                     "Write where each profile crosses a laser line; may be /dev/stdout")
         ->type_name("FILE")
         ->check(named);
     add_settings(command);

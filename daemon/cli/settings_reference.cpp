@@ -7,9 +7,17 @@ namespace camtrig::cli {
 
 // As a Markdown table, which the manual's page is made from.
 void settings_reference(const Arguments& arguments) {
-  Settings settings{.cameras = {{.name = "NAME", .rules = rule_of_each_kind()}}};
+  Settings settings{.cameras = {{.name = "NAME", .rules = {{"RULE", MotionSettings{}}}}}};
   config::Schema schema;
   settings.declare(config::Section(schema));
+  // The keys that all rules share stand once, and then each kind's own.
+  RuleSettings& any_rule = settings.cameras[0].rules[0];
+  config::Schema own;
+  any_rule.declare_own(config::Section(own));
+  schema.resize(schema.size() - own.size());
+  std::vector<RuleSettings> kinds = rule_of_each_kind();
+  for (RuleSettings& rule : kinds)
+    rule.declare_own(config::Section(schema, "camera.NAME.rule." + rule.name + "."));
 
   if (arguments.json) {
     Json fields = Json::array();

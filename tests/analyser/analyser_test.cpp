@@ -19,6 +19,7 @@ using Random = std::mt19937;
 struct Case {
   FrameLayout layout;
   std::vector<Rule> rules;
+  std::vector<std::vector<Region>> ignored;
   Arena arena;
   std::vector<Slot> slots;  ///< In frame order.
 
@@ -35,6 +36,7 @@ struct Case {
       std::rotate(first, first + random() % (slots.end() - first), slots.end());
     }
     paint(random);
+    for (const RuleSettings& rule : settings) ignored.push_back(rule.ignore);
   }
 
   /// A still picture with a little noise, and now and then a patch or a flat frame.
@@ -55,29 +57,42 @@ struct Case {
     }
   }
 
-  Analysis analysis(bool returns_counters) const {
-    Analysis wanted = analysis_for(layout, rules);
-    wanted.returns_counters = returns_counters;
-    return wanted;
+  /// With `raw`, each rule reports its sums instead of scoring them.
+  Analysis analysis(bool raw) const {
+    std::vector<Rule> used = rules;
+    for (Rule& rule : used)
+      if (raw) rule.work->scorer = Scorer(SumsReporter{rule.work->measure.size()});
+    return analysis_for(layout, used);
+  }
+
+  std::vector<std::uint32_t> reference(Slot slot) const {
+    std::vector<std::uint32_t> all;
+    for (std::size_t i = 0; i < rules.size(); ++i)
+      std::ranges::copy(reference_sums(layout, rules[i].work->measure, ignored[i], arena[slot]),
+                        std::back_inserter(all));
+    return all;
   }
 };
 
 struct Outcome {
   std::vector<Finding> findings;
-  std::vector<std::vector<std::uint32_t>> counters;
+  std::vector<std::vector<std::uint32_t>> reports;
 };
 
 /// Feeds frames to analysers in batches of random sizes.
 class Feeder {
  public:
-  Feeder(const Case& given, unsigned seed)
-      : case_(given), trigger_(given.rules, {8, 12}), random_(seed) {}
+  Feeder(const Case& given, const Analysis& analysis, unsigned seed)
+      : case_(given),
+        report_size_(analysis.report_size),
+        trigger_(given.rules, {8, 12}),
+        random_(seed) {}
 
   void feed_until(Analyser& analyser, std::int64_t end) {
-    while (std::ssize(outcome.counters) < end) {
+    while (std::ssize(outcome.reports) < end) {
       const auto most =
           std::min({end - sent_, std::int64_t{analyser.room()}, trigger_.frames_to_epoch_end()});
-      if (std::ssize(outcome.counters) == sent_) hint(analyser);
+      if (std::ssize(outcome.reports) == sent_) hint(analyser);
       if (most > 0) {
         const int frames = random_() % 3 == 0 ? 1 : 1 + random_() % most;
         analyser.submit(std::span(case_.slots).subspan(sent_, frames), trigger_.schedule(frames));
@@ -86,7 +101,7 @@ class Feeder {
       // Sometimes the next batch finds the analyser idle, and sometimes busy.
       const bool drain = random_() % 3 == 0;
       do collect(analyser);
-      while (drain && std::ssize(outcome.counters) < sent_);
+      while (drain && std::ssize(outcome.reports) < sent_);
     }
   }
 
@@ -107,29 +122,39 @@ class Feeder {
     std::copy_n(results->findings, results->frames * case_.rules.size(),
                 std::back_inserter(outcome.findings));
     for (int frame = 0; frame < results->frames; ++frame)
-      outcome.counters.emplace_back(results->counters_of(frame).begin(),
-                                    results->counters_of(frame).end());
+      outcome.reports.emplace_back(results->reports + frame * report_size_,
+                                   results->reports + (frame + 1) * report_size_);
   }
 
   const Case& case_;
+  int report_size_;
   Trigger trigger_;
   Random random_;
   std::int64_t sent_ = 0;
 };
 
+RuleSettings::Kind pick_kind(const FrameLayout& layout, std::int64_t pixels) {
+  const int top = static_cast<int>(layout.full_scale());
+  const int kind = pick(0, 6);
+  if (kind >= 5 && pixels >= 16) return MotionSettings{};
+  if (kind == 0) return BrightnessSettings{.above = pick(0, top - 1), .relative = pick(0, 1) == 1};
+  if (kind == 1) return BrightnessSettings{.below = pick(1, top), .relative = pick(0, 1) == 1};
+  if (kind == 2) return UniformitySettings{};
+  if (kind == 3)
+    return LaserSettings{
+        .orientation = static_cast<LaserSettings::Orientation>(pick(0, 1)),
+        .threshold = pick(0, 1) == 0 ? std::nullopt : std::optional(pick(0, top - 1)),
+        .run = static_cast<RunChoice>(pick(0, 2))};
+  const int bins = *rc::gen::element(64, 256, top + 1, pick(1, top + 1));
+  return HistogramSettings{.bins = bins, .direction = static_cast<Direction>(pick(0, 2))};
+}
+
 RuleSettings pick_rule(const FrameLayout& layout) {
   const Region region = pick_region(layout);
-  const int top = static_cast<int>(layout.full_scale());
-  const int kind = pick(0, 3);
-  if (kind >= 2 && region.area() >= 16) return {"m", MotionSettings{}, true, region};
-  if (kind == 0)
-    return {"b",
-            pick(0, 1) == 0 ? BrightnessSettings{.above = pick(0, top - 1)}
-                            : BrightnessSettings{.below = pick(1, top)},
-            true, region};
-  const int bins = *rc::gen::element(64, 256, top + 1, pick(1, top + 1));
-  return {"h", HistogramSettings{.bins = bins, .direction = static_cast<Direction>(pick(0, 2))},
-          true, region};
+  std::vector<Region> ignored = pick_ignored(layout);
+  const auto pixels = [&] { return unmasked_pixels(region, make_mask(region, ignored), region); };
+  if (pixels() == 0) ignored.clear();
+  return {"rule", pick_kind(layout, pixels()), true, region, ignored};
 }
 
 class AnalyserTest : public OnEachBackend {
@@ -137,13 +162,13 @@ class AnalyserTest : public OnEachBackend {
   /// Empty if this back end, however it is set up and fed, does exactly what one CPU thread does
   /// frame by frame, and counts what the plain reference counts.
   static std::string differences(const Case& given, int parallel, int max_batch, unsigned seed) {
-    const bool with_counters = seed % 2 == 0;
-    const Analysis analysis = given.analysis(with_counters);
+    const bool raw = seed % 3 == 0;
+    const Analysis analysis = given.analysis(raw);
     const std::int64_t frames = std::ssize(given.slots);
     const std::int64_t relearn_at = frames / 2 + seed % 5;
     const std::int64_t hand_over_at = frames - 1 - seed % 7;
 
-    Feeder plain(given, 0);
+    Feeder plain(given, analysis, 0);
     const auto one_thread = make_cpu_analyser(given.arena, analysis, 1, 1);
     plain.feed_until(*one_thread, relearn_at);
     plain.relearn(*one_thread);
@@ -152,7 +177,7 @@ class AnalyserTest : public OnEachBackend {
     const auto pinning = on_gpu() ? gpu::pin_arena(given.arena) : nullptr;
     const auto tested = on_gpu() ? gpu::make_analyser(given.arena, analysis, {parallel, max_batch})
                                  : make_cpu_analyser(given.arena, analysis, parallel, max_batch);
-    Feeder varied(given, seed);
+    Feeder varied(given, analysis, seed);
     varied.feed_until(*tested, relearn_at);
     varied.relearn(*tested);
     varied.feed_until(*tested, hand_over_at);
@@ -160,14 +185,11 @@ class AnalyserTest : public OnEachBackend {
     successor->restore(tested->checkpoint());
     varied.feed_until(*successor, frames);
 
-    for (std::int64_t frame = 0; with_counters && frame < frames; frame += 9) {
-      std::vector<std::uint32_t> counters =
-          reference_sums(analysis.plan, given.arena[given.slots[frame]]);
-      counters.resize(analysis.plan.counters);
-      if (varied.outcome.counters[frame] != counters)
-        return fmt::format("counters of frame {}", frame);
+    for (std::int64_t frame = 0; raw && frame < frames; frame += 9) {
+      if (varied.outcome.reports[frame] != given.reference(given.slots[frame]))
+        return fmt::format("sums of frame {}", frame);
     }
-    if (with_counters && varied.outcome.counters != plain.outcome.counters) return "counters";
+    if (varied.outcome.reports != plain.outcome.reports) return "reports";
     const auto [ours, theirs] =
         std::ranges::mismatch(varied.outcome.findings, plain.outcome.findings);
     if (ours != varied.outcome.findings.end())
@@ -197,6 +219,8 @@ TEST_P(AnalyserTest, LargeFramesThatAreCopiedAndSplitAgreeToo) {
     const Case given(layout,
                      {{"m", MotionSettings{}},
                       {"h", HistogramSettings{.bins = bins}},
+                      {"u", UniformitySettings{}},
+                      {"l", LaserSettings{.threshold = 50}},
                       {"b", BrightnessSettings{.above = 60}, true, Region{3, 5, 1001, 990}}},
                      28, random);
     for (const unsigned seed : {2, 3})
@@ -208,9 +232,8 @@ TEST_P(AnalyserTest, TakesAsManyRulesAsAPlanHolds) {
   Random random(6);
   std::vector<RuleSettings> rules;
   for (int i = 0; i < max_measures; ++i) {
-    const RuleSettings::Kind kind =
-        i % 2 == 0 ? RuleSettings::Kind(MotionSettings{}) : HistogramSettings{.bins = 256};
-    rules.push_back({"r", kind, true, Region{i, 2 * i, 90, 50}});
+    rules.push_back({.name = "r", .region = Region{i, 2 * i, 90, 50}});
+    if (i % 2 == 1) rules.back().kind.emplace<HistogramSettings>().bins = 256;
   }
   EXPECT_EQ(differences(Case(make_layout(128, 128, 8), rules, 40, random), 3, 8, 1), "");
 }

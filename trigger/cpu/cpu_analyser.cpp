@@ -30,14 +30,14 @@ class CpuAnalyser final : public Analyser {
         sums_(stride_ * max_batch_),
         findings_(rules_ * max_batch_),
         reports_(analysis_.report_size * max_batch_),
- band_findings_(threads),
+        band_findings_(threads),
         pool_(threads) {
     for (int rule = 0; rule < rules_; ++rule)
-      analysis_.attach(rule, backgrounds_.emplace_back(analysis_.scorers[rule].background_bytes()).data(),
+      analysis_.attach(rule,
+                       backgrounds_.emplace_back(analysis_.scorers[rule].background_bytes()).data(),
                        analysis_.masks[rule].empty() ? nullptr : analysis_.masks[rule].data());
     for (int worker = 0; worker < threads; ++worker)
       workers_.push_back({Measurer(plan()), std::vector<std::uint32_t>(plan().counters)});
-    
   }
 
   int room() const override { return uncollected_ == 0 ? max_batch_ : 0; }
@@ -78,7 +78,8 @@ class CpuAnalyser final : public Analyser {
   const Plan& plan() const { return analysis_.plan; }
   std::uint32_t* sums(int frame) { return &sums_[frame * stride_]; }
   Evidence evidence(Slot slot, int frame) {
-    return {sums(frame), arena_[slot], reports_.data() + frame * analysis_.report_size};
+    return {sums(frame), arena_[slot], reports_.data() + frame * analysis_.report_size,
+            plan().layout};
   }
 
   /// Among how many threads the work on so many frames is worth sharing.
@@ -138,8 +139,8 @@ class CpuAnalyser final : public Analyser {
     for (int rule = 0; rule < rules_; ++rule) {
       const Scorer& scorer = analysis_.scorers[rule];
       if (!pass.includes(rule) || scorer.cells() == 0) continue;
-      const Lesson lesson{frames, sums(0), static_cast<std::size_t>(stride_),
-                          &findings_[rule], static_cast<std::size_t>(rules_)};
+      const Lesson lesson{frames, sums(0), static_cast<std::size_t>(stride_), &findings_[rule],
+                          static_cast<std::size_t>(rules_)};
       const int pieces =
           pass.step == Scorer::Step::summarise ? 1 : scorer.cells() / cells_per_piece + 1;
       const int threads = std::min(pieces, (shares(frames) + 1) / 2);
@@ -160,7 +161,7 @@ class CpuAnalyser final : public Analyser {
   std::vector<std::uint32_t> sums_;
   std::vector<Finding> findings_;
   std::vector<std::uint32_t> reports_;
- std::vector<Finding> band_findings_;
+  std::vector<Finding> band_findings_;
   Checkpoint backgrounds_;
   std::vector<Worker> workers_;
   WorkerPool pool_;

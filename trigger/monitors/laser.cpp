@@ -210,9 +210,7 @@ Rule LaserSettings::make_rule(const RuleContext& context) const {
   const bool horizontal = orientation == Orientation::horizontal;
   const LaserReporter reporter{
       .region = region,
-      .stride = static_cast<std::uint32_t>(layout.stride),
-      .full_scale = layout.full_scale(),
-      .packing = layout.packing,
+
       .horizontal = horizontal,
       .choice = run,
       .relative = !threshold,

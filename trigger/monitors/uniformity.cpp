@@ -152,11 +152,10 @@ Rule UniformitySettings::make_rule(const RuleContext& context) const {
                           "that is {} frames; use {} to {}", frames, shortest_window,
                           longest_window);
 
-  const CellGrid grid = grid_for(*this, context);
+  const CellGrid cells = grid_for(*this, context);
   const Measure measure{.kind = MeasureKind::cell_sums,
                         .region = context.region,
-                        .columns = grid.columns,
-                        .rows = grid.rows};
+                        .columns = cells.columns, .rows = cells.rows};
   Rule rule{.work = {{measure, Scorer(SumsReporter{measure.size()})}},
             .make_judge =
                 [settings = *this, fps = context.fps, frames](const Rule& made) {

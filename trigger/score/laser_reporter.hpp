@@ -22,14 +22,13 @@ struct LinePoint {
 };
 
 /// Finds a laser line in each profile: a column if the line is horizontal, else a row. It goes by
-/// the tile peaks, and looks again only at the few tiles that are lit. See `Scorer` for the members.
+/// the tile peaks, and looks again only at the few tiles that are lit. See `Scorer` for the
+/// members.
 struct LaserReporter {
   static constexpr int words_per_point = sizeof(LinePoint) / sizeof(std::uint32_t);
 
   Region region;
-  std::uint32_t stride;
-  std::uint32_t full_scale;
-  Packing packing;
+
   bool horizontal;
   RunChoice choice;
   /// Whether the threshold lies `level` above the profile's surroundings, or at `level` itself.
@@ -50,8 +49,10 @@ struct LaserReporter {
     for (int part = range.begin; part < range.end; ++part) {
       const auto peak = [&](int i) { return frame.sums[tile_index(part, i)]; };
       const std::uint32_t threshold = level + (relative ? surroundings<Team>(frame, part) : 0);
-      const Range lit{reduce<Team>({0, tiles}, tiles, Least{}, [&](int i) { return peak(i) > threshold ? i : tiles; }),
-                      reduce<Team>({0, tiles}, 0, Greatest{}, [&](int i) { return peak(i) > threshold ? i + 1 : 0; })};
+      const Range lit{reduce<Team>({0, tiles}, tiles, Least{},
+                                   [&](int i) { return peak(i) > threshold ? i : tiles; }),
+                      reduce<Team>({0, tiles}, 0, Greatest{},
+                                   [&](int i) { return peak(i) > threshold ? i + 1 : 0; })};
       const Region profiles = pixels_in_tiles(area, {part, 0, 1, 1});
       for_each<Team>({profiles.x, profiles.right()}, [&](int profile) {
         const LinePoint point = find_line(frame, part, profile, lit, threshold);
@@ -64,7 +65,8 @@ struct LaserReporter {
 
   static constexpr LinePoint point_in(const std::uint32_t* report, int profile) {
     const std::uint32_t* words = report + words_per_point * profile;
-    return {words[0], static_cast<std::uint16_t>(words[1]), static_cast<std::uint16_t>(words[1] >> 16)};
+    return {words[0], static_cast<std::uint16_t>(words[1]),
+            static_cast<std::uint16_t>(words[1] >> 16)};
   }
 
  private:
@@ -77,7 +79,9 @@ struct LaserReporter {
   };
 
   /// The region turned so that profiles are columns.
-  constexpr Region upright() const { return horizontal ? region : Region{region.y, region.x, region.height, region.width}; }
+  constexpr Region upright() const {
+    return horizontal ? region : Region{region.y, region.x, region.height, region.width};
+  }
 
   constexpr int tile_index(int part, int along) const {
     const int columns = tiles_under(region).width;
@@ -98,29 +102,36 @@ struct LaserReporter {
   }
 
   /// A profile's pixels in one tile, with 0 for those that do not count.
-  CAMTRIG_HOST_DEVICE std::array<std::uint32_t, tile_side> levels_in(const Evidence& frame, int tile, int profile, int start) const {
+  CAMTRIG_HOST_DEVICE std::array<std::uint32_t, tile_side> levels_in(const Evidence& frame,
+                                                                     int tile, int profile,
+                                                                     int start) const {
     const Region area = upright();
     const Coverage coverage = mask == nullptr ? whole_tile : mask[tile];
     std::array<std::uint32_t, tile_side> levels;
-    with_packing(packing, [&](auto known) {
+    with_packing(frame.layout.packing, [&](auto known) {
       for (int i = 0; i < tile_side; ++i) {
         // Loading regardless, from inside the region, lets all eight loads overlap.
         const int along = least(greatest(start + i, area.y), area.bottom() - 1);
         const int x = horizontal ? profile : along;
         const int y = horizontal ? along : profile;
-        const std::uint32_t stored = load_pixel<known.value>(frame.pixels + std::size_t{stride} * y, x);
-        const bool counts = along == start + i && (coverage >> (y % tile_side * tile_side + x % tile_side) & 1) != 0;
-        levels[i] = counts ? least(stored, full_scale) : 0;
+        const std::uint32_t stored =
+            load_pixel<known.value>(frame.pixels + frame.layout.stride * y, x);
+        const bool counts = along == start + i &&
+                            (coverage >> (y % tile_side * tile_side + x % tile_side) & 1) != 0;
+        levels[i] = counts ? least(stored, frame.layout.full_scale()) : 0;
       }
     });
     return levels;
   }
 
-  CAMTRIG_HOST_DEVICE LinePoint find_line(const Evidence& frame, int part, int profile, Range lit, std::uint32_t threshold) const {
+  CAMTRIG_HOST_DEVICE LinePoint find_line(const Evidence& frame, int part, int profile, Range lit,
+                                          std::uint32_t threshold) const {
     Run best;
     Run run;
     const auto end_run = [&] {
-      const bool better = choice == RunChoice::strongest ? run.weight > best.weight : choice == RunChoice::last || best.width == 0;
+      const bool better = choice == RunChoice::strongest
+                              ? run.weight > best.weight
+                              : choice == RunChoice::last || best.width == 0;
       if (run.width > 0 && run.width <= max_width && better) best = run;
       run = {};
     };
@@ -133,7 +144,8 @@ struct LaserReporter {
       int position = (tiles_under(upright()).y + along) * tile_side;
       for (const std::uint32_t seen : levels_in(frame, tile, profile, position)) {
         if (seen > threshold) {
-          run = {run.moment + std::uint64_t{seen - threshold} * position, run.weight + seen - threshold, greatest(run.peak, seen), run.width + 1};
+          run = {run.moment + std::uint64_t{seen - threshold} * position,
+                 run.weight + seen - threshold, greatest(run.peak, seen), run.width + 1};
         } else {
           end_run();
         }
@@ -142,7 +154,8 @@ struct LaserReporter {
     }
     end_run();
     if (best.width == 0) return {};
-    return {static_cast<std::uint32_t>((best.moment * LinePoint::steps_per_pixel + best.weight / 2) / best.weight),
+    return {static_cast<std::uint32_t>(
+                (best.moment * LinePoint::steps_per_pixel + best.weight / 2) / best.weight),
             static_cast<std::uint16_t>(best.peak), static_cast<std::uint16_t>(best.width)};
   }
 };

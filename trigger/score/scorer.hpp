@@ -78,7 +78,8 @@ class Scorer {
     const std::uint32_t* sums = frame.sums + sums_offset_;
     return visit([&]<class Kind>(const Kind& kind) {
       if constexpr (Reporter<Kind>) {
-        kind.template report<Team>({sums, frame.pixels, frame.report + report_offset_}, range);
+        kind.template report<Team>(
+            {sums, frame.pixels, frame.report + report_offset_, frame.layout}, range);
         return Finding{};
       } else {
         return kind.template score<Team>(background_of(kind), sums, range);
