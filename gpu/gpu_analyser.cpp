@@ -20,8 +20,8 @@ constexpr std::size_t max_awaited_bytes = 4 << 20;
 constexpr unsigned polls_per_health_check = 1 << 14;
 
 int batch_limit(const Analysis& analysis, int wanted) {
- // Sums and reports get an eighth of the room that pixels get.
- const std::size_t words = analysis.plan.size + analysis.report_size;
+  // Sums and reports get an eighth of the room that pixels get.
+  const std::size_t words = analysis.plan.size + analysis.report_size;
   const std::size_t frame_bytes =
       std::max(analysis.plan.layout.bytes(), 8 * words * sizeof(std::uint32_t));
   return static_cast<int>(std::clamp<std::size_t>(max_batch_bytes / frame_bytes, 1, wanted));
@@ -45,13 +45,15 @@ class GpuAnalyser final : public Analyser {
               make_device_array<Scorer>(analysis.scorers.size()),
               batch_limit(analysis, options.max_batch)},
         timeline_(options.timeline),
-        can_stand_by_(!analysis.scorers.empty() && 
+        reads_in_place_(std::ranges::none_of(analysis.scorers, &Scorer::reads_pixels)),
+        can_stand_by_(reads_in_place_ && !analysis.scorers.empty() &&
                       analysis.plan.layout.bytes() <= max_awaited_bytes) {
     prepare_measure(analysis.plan.layout.packing, work_.device);
     prepare_scoring();
     for (int rule = 0; rule < analysis.plan.measure_count; ++rule) {
       const Mask& mask = analysis.masks[rule];
-      backgrounds_.push_back(make_device_array<std::byte>(analysis.scorers[rule].background_bytes()));
+      backgrounds_.push_back(
+          make_device_array<std::byte>(analysis.scorers[rule].background_bytes()));
       masks_.push_back(mask.empty() ? nullptr : make_device_array<Coverage>(mask.size()));
       copy_now(masks_.back().get(), mask.data(), mask.size() * sizeof(Coverage));
       work_.analysis.attach(rule, backgrounds_.back().get(), masks_.back().get());
@@ -133,7 +135,7 @@ class GpuAnalyser final : public Analyser {
     if (!idle) newest_ = (newest_ + 1) % lanes_.size();
     const bool few_bytes =
         slots.size() * work_.analysis.plan.layout.bytes() < count_runs(slots) * least_copy_bytes;
-    if (few_bytes || (idle && slots.size() == 1)) {
+    if (reads_in_place_ && (few_bytes || (idle && slots.size() == 1))) {
       newest().measure_in_place(slots);
     } else {
       newest().measure_copies(slots, copier_.get());
@@ -149,16 +151,17 @@ class GpuAnalyser final : public Analyser {
   }
 
   void copy_now(void* to, const void* from, std::size_t bytes) {
- if (bytes == 0) return;
+    if (bytes == 0) return;
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, copier_.get()), "copy a background");
     check(cudaStreamSynchronize(copier_.get()), "copy a background");
   }
 
   Workload work_;
   std::vector<BatchTimes>* timeline_;
+  bool reads_in_place_;  ///< Going back to single pixels over the link would cost more than a copy.
   bool can_stand_by_;
   std::vector<DeviceArray<std::byte>> backgrounds_;
- std::vector<DeviceArray<Coverage>> masks_;
+  std::vector<DeviceArray<Coverage>> masks_;
   /// Copies that queue on one stream follow each other more closely than those of several.
   Stream copier_ = make_stream();
   std::deque<Lane> lanes_;

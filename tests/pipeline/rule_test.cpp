@@ -57,6 +57,38 @@ TEST(BrightnessRule, RefusesALevelThatNoPixelCanPass) {
   EXPECT_THAT(refusal({.above = 1, .min_pixels = 1000}), HasSubstr("only 768 pixels"));
 }
 
+TEST(BrightnessRule, IgnoresWhatIsMaskedAndSaysWhereTheRestIs) {
+  CameraSettings camera = spark_camera(1, 1);
+  camera.rules[0].ignore = {{0, 0, 17, 1}};
+  const Story story = follow(camera, with_pixels(20, 255, {5, 5}));
+  ASSERT_EQ(story.events.size(), 1);
+  EXPECT_EQ(story.events[0].causes[0].score, 3);
+  EXPECT_EQ(story.events[0].causes[0].where, (Region{16, 0, 8, 8}));
+}
+
+TEST(BrightnessRule, ARelativeLevelFollowsASunrise) {
+  for (const int bits : {8, 16}) {
+    for (const double sign : {1, -1}) {
+      Script script{.layout = make_layout(32, 32, bits), .frames = 3000};
+      const int unit = 1 << (bits - 8);
+      paint_with(script, [&](FrameNumber frame, int x, int y) {
+        const bool spark = (frame == 100 || frame == 2900) && x == 31 && y < 5;
+        return unit * (128 + sign * (static_cast<double>(frame) / 25 - 100 + x + (spark ? 40 : 0)));
+      });
+      BrightnessSettings rule{.min_pixels = 5, .relative = true};
+      (sign > 0 ? rule.above : rule.below) = 25 * unit;
+      EXPECT_THAT(events_of({"b", rule}, script), ElementsAre(100, 2900)) << bits << " " << sign;
+    }
+  }
+}
+
+TEST(HistogramRule, CountsOnlyTheLevelsThatItIsGiven) {
+  const Script script = with_pixels(50, 220, {100, 100});
+  EXPECT_THAT(events_of({"h", HistogramSettings{.levels = {{220, 220}}}}, script),
+              ElementsAre(100));
+  EXPECT_THAT(events_of({"h", HistogramSettings{.levels = {{0, 219}}}}, script), IsEmpty());
+}
+
 TEST(HistogramRule, FiresWhenEnoughBinsLeaveInItsDirection) {
   // 2,000 pixels leave the two bins of the noise for an empty one.
   const Script script = with_pixels(2000, 220, {100, 102});

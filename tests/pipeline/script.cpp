@@ -1,6 +1,8 @@
 #include "script.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <cstring>
 
 #include "capture/inlet.hpp"
 
@@ -115,6 +117,7 @@ Story follow(Pipeline& pipeline) {
     for (const Notice& notice : pipeline.take_notices(std::chrono::seconds(1))) {
       if (const auto* event = std::get_if<Event>(&notice)) story.events.push_back(*event);
       if (const auto* outage = std::get_if<Outage>(&notice)) story.outages.push_back(*outage);
+      if (const auto* alarm = std::get_if<Alarm>(&notice)) story.alarms.push_back(*alarm);
       if (const auto* state = std::get_if<StateChange>(&notice)) story.states.push_back(*state);
     }
   }
@@ -127,6 +130,29 @@ Story follow(const CameraSettings& camera, const Script& script, Disk* disk) {
   Pipeline pipeline(camera, play(script),
                     {disk != nullptr ? disk->archive(script.layout) : nullptr});
   return follow(pipeline);
+}
+
+FrameObserver keep_readings(Readings& readings) {
+  return [&readings](const FrameReport& frame) {
+    auto& row = readings.emplace_back();
+    for (std::size_t i = 0; i < frame.rules[0].reading_names.size(); ++i)
+      if (const auto value = frame.verdicts[0].readings[i].value)
+        row[frame.rules[0].reading_names[i]] = *value;
+  };
+}
+
+void paint_with(Script& script, std::function<double(FrameNumber, int, int)> level) {
+  script.paint = [layout = script.layout, level = std::move(level)](FrameNumber frame,
+                                                                    std::span<std::byte> pixels) {
+    const std::size_t size = packed_bytes(layout.packing, 1);
+    for (int y = 0; y < layout.height; ++y) {
+      for (int x = 0; x < layout.width; ++x) {
+        const long stored =
+            std::clamp<long>(std::lround(level(frame, x, y)), 0, layout.full_scale());
+        std::memcpy(&pixels[y * layout.stride + x * size], &stored, size);
+      }
+    }
+  };
 }
 
 bool is_recorded_exactly(const Event& event, const Script& script, const Disk& disk) {

@@ -48,6 +48,7 @@ struct Disk {
 struct Story {
   std::vector<Event> events;  ///< In frame order.
   std::vector<Outage> outages;
+  std::vector<Alarm> alarms;
   std::vector<StateChange> states;
   Status status;
 
@@ -57,6 +58,13 @@ struct Story {
 /// Starts a pipeline and follows it to its end.
 Story follow(Pipeline& pipeline);
 Story follow(const CameraSettings& camera, const Script& script, Disk* disk = nullptr);
+
+/// Each frame's readings of a camera's first rule, by name. One that is not there is left out.
+using Readings = std::vector<std::map<std::string, double>>;
+FrameObserver keep_readings(Readings& readings);
+
+/// Paints each pixel of an 8- or 16-bit script with `level(frame, x, y)`, rounded and clipped.
+void paint_with(Script& script, std::function<double(FrameNumber, int, int)> level);
 
 /// Whether the disk holds just the frames that the event lists, as the script painted them.
 bool is_recorded_exactly(const Event& event, const Script& script, const Disk& disk);

@@ -78,10 +78,9 @@ void FlickerMeter::estimate() {
   const auto is_faint = [&](int harmonic) {
     return harmonic * *frequency > 0.5 || amplitude_at(harmonic * *frequency) < amplitude / 8;
   };
-  const double mean =
-      std::reduce(samples_.begin(), samples_.end()) / static_cast<double>(samples_.size());
+
   const double period = 1 / *frequency;
-  latest_ = {is_faint(2) && is_faint(3) ? std::min(100 * amplitude / mean, 100.0)
+  latest_ = {is_faint(2) && is_faint(3) ? std::min(100 * amplitude / mean_, 100.0)
                                         : percent_by_periods(period),
              index_over_periods(period), *frequency * fps_ / frames_per_sample_};
 }
@@ -95,8 +94,8 @@ std::optional<double> FlickerMeter::strongest_frequency() {
   std::ranges::fill(tapered_, 0);
   for (std::size_t i = 0; i < samples_.size(); ++i, phase *= step)
     weighted += samples_[i] * (tapered_[i] = (1 - phase.real()) / 2);
-  const double mean = weighted / taper_sum_;
-  for (std::size_t i = 0; i < samples_.size(); ++i) tapered_[i] *= samples_[i] - mean;
+  mean_ = weighted / taper_sum_;
+  for (std::size_t i = 0; i < samples_.size(); ++i) tapered_[i] *= samples_[i] - mean_;
   transform_.transform_real(tapered_.data(), spectrum_.data());
 
   // Under 2.5 periods in the window cannot be told from drift.
@@ -112,7 +111,7 @@ std::optional<double> FlickerMeter::strongest_frequency() {
   constexpr double over_noise = 50;
   constexpr double faintest = 0.001;
   if (peak == 0 || power(peak) < over_noise * median_of(scratch_) ||
-      2 * std::abs(spectrum_[peak]) / taper_sum_ < faintest * mean)
+      2 * std::abs(spectrum_[peak]) / taper_sum_ < faintest * mean_)
     return std::nullopt;
   const double before = std::log(power(peak - 1) / power(peak));
   const double after = std::log(power(peak + 1) / power(peak));

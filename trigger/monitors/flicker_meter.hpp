@@ -55,6 +55,7 @@ class FlickerMeter {
   std::vector<std::complex<double>> spectrum_;
   std::vector<double> scratch_;
   double taper_sum_ = 0;
+  double mean_ = 0;  ///< Tapered, so that a part of a period does not pull it.
 };
 
 }  // namespace camtrig

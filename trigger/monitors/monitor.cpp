@@ -7,13 +7,13 @@
 namespace camtrig {
 
 void LimitSettings::declare(const config::Section& section) {
-  for (std::size_t i = 0; i < specs_.size(); ++i) {
-    const ReadingSpec& spec = specs_[i];
+  for (const ReadingSpec& spec : specs_) {
+    Limit& limit = of(spec.name);
     const config::Section own = section.under("limit").under(spec.name);
     const auto range = config::number(spec.lowest, spec.highest);
-    own.add("min", limits_[i].min, range, fmt::format("The least {}.", spec.meaning));
-    own.add("max", limits_[i].max, range, "The greatest.");
-    own.add("hysteresis", limits_[i].hysteresis, config::number(0, spec.highest),
+    own.add("min", limit.min, range, fmt::format("The least {}.", spec.meaning));
+    own.add("max", limit.max, range, "The greatest.");
+    own.add("hysteresis", limit.hysteresis, config::number(0, spec.highest),
             fmt::format("How far back inside it must come. Default: {}.", spec.hysteresis));
   }
 }
@@ -28,6 +28,10 @@ void LimitSettings::check(const std::string& key, std::size_t readings, const ch
       throw config::refusal(own + ".min", fmt::to_string(*limit.min),
                             "nothing lies between it and max, so use at most {}", *limit.max);
   }
+}
+
+LimitSettings::Limit& LimitSettings::of(std::string_view reading) {
+  return limits_.at(std::ranges::find(specs_, reading, &ReadingSpec::name) - specs_.begin());
 }
 
 std::vector<std::string> LimitSettings::names(std::size_t readings) const {

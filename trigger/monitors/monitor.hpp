@@ -35,7 +35,8 @@ class LimitSettings {
 
   std::span<const ReadingSpec> specs() const { return specs_; }
   std::vector<std::string> names(std::size_t readings) const;
-  Limit& operator[](std::size_t reading) { return limits_[reading]; }
+  /// By the name of a reading, which must be one of the specs.
+  Limit& of(std::string_view reading);
   const Limit& operator[](std::size_t reading) const { return limits_[reading]; }
 
  private:

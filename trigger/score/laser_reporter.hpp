@@ -34,6 +34,7 @@ struct LaserReporter {
   /// Whether the threshold lies `level` above the profile's surroundings, or at `level` itself.
   bool relative;
   std::uint32_t level;
+  std::uint32_t least_rise;  ///< Of the line's peak above the threshold.
   int max_width;
   const Coverage* mask = nullptr;
 
@@ -132,7 +133,7 @@ struct LaserReporter {
       const bool better = choice == RunChoice::strongest
                               ? run.weight > best.weight
                               : choice == RunChoice::last || best.width == 0;
-      if (run.width > 0 && run.width <= max_width && better) best = run;
+      if (run.peak > threshold + least_rise && run.width <= max_width && better) best = run;
       run = {};
     };
     for (int along = lit.begin; along < lit.end; ++along) {

@@ -56,6 +56,9 @@ class Scorer {
     });
   }
 
+  /// Whether it looks at some pixels again, besides its sums.
+  bool reads_pixels() const { return std::holds_alternative<LaserReporter>(kind_); }
+
   std::size_t background_bytes() const {
     Carver block(nullptr);
     visit([&](const auto& kind) { kind.carve(block); });
