@@ -47,28 +47,28 @@ Rule MotionSettings::make_rule(const RuleContext& context) const {
                           longest);
 
   const auto rearm_frames = std::max<std::int64_t>(4, config::seconds(0.05).frames(context.fps));
+  const auto full_scale = static_cast<float>(context.layout.full_scale());
+  // One colour of a mosaic saturates well before the mean of all.
+  const float saturates_from = (context.layout.mosaic == Mosaic::none ? 0.72F : 0.55F) * full_scale;
   // Mains flicker is slower than this, and a flash faster.
   const double creep = std::min(0.02, 200 / context.fps);
-  return {
-      .measure = {.kind = MeasureKind::tile_sums, .region = region},
-      .scorer = Scorer(MotionScorer{.region = region,
-                                    .full_scale = static_cast<float>(context.layout.full_scale()),
-                                    .sensitivity = static_cast<float>(sensitivity),
-                                    .rearm_frames = rearm_frames}),
-      .rearm_frames = rearm_frames,
-      .holds_from = 0.7F,
-      .flash_margin = max_size ? 0 : static_cast<float>(0.19 / sensitivity),
-      .flash_creep = static_cast<float>(creep),
-      .admits = [limits = *this,
-                 region](const Finding& finding) { return has_size(finding, limits, region); },
-      .explain =
-          [](const Finding& finding) {
-            if (finding.hits == 0)
-              return fmt::format("the light jumped to {:.0f}% of its usual level",
-                                 100 * finding.gain);
-            return fmt::format("{} tile{} of 8x8 pixels changed", finding.hits,
-                               finding.hits == 1 ? "" : "s");
-          }};
+  return {.measure = {.kind = MeasureKind::tile_sums, .region = region},
+          .scorer = Scorer(MotionScorer{{region, full_scale, saturates_from, rearm_frames},
+                                        static_cast<float>(sensitivity)}),
+          .rearm_frames = rearm_frames,
+          .holds_from = 0.7F,
+          .flash_margin = max_size ? 0 : static_cast<float>(0.19 / sensitivity),
+          .flash_creep = static_cast<float>(creep),
+          .admits = [limits = *this,
+                     region](const Finding& finding) { return has_size(finding, limits, region); },
+          .explain =
+              [](const Finding& finding) {
+                if (finding.hits == 0)
+                  return fmt::format("the light jumped to {:.0f}% of its usual level",
+                                     100 * finding.gain);
+                return fmt::format("{} tile{} of 8x8 pixels changed", finding.hits,
+                                   finding.hits == 1 ? "" : "s");
+              }};
 }
 
 }  // namespace camtrig

@@ -17,38 +17,65 @@ CAMTRIG_HOST_DEVICE float typical(const Model& model, OfTile of_tile) {
       .value;
 }
 
-/// How much the tiles vary, by themselves and by rows.
-template <class Team>
-CAMTRIG_HOST_DEVICE void learn_noise(const Model& model) {
+/// A variance for each whole tile: the median, and the least of the top eighth.
+struct Spread {
+  float middle;
+  float high;
+};
+
+template <class Team, class OfTile>
+CAMTRIG_HOST_DEVICE Spread spread_of(const Model& model, OfTile variance_of) {
   const auto median_from = [&](float lowest) {
     return typical<Team>(model, [&](int tile) {
-      const float variance = model.variance[tile] / model.thinness(tile);
+      const float variance = variance_of(tile) / model.thinness(tile);
       return variance >= lowest ? variance : -1.F;
     });
   };
-  const float variance = median_from(0);
-  const float top_eighth = median_from(median_from(variance));
+  const float middle = median_from(0);
+  return {middle, median_from(median_from(middle))};
+}
+
+/// Whether the noise is a video codec's. A sensor repeats a sum only by chance, and its noise is
+/// alike in all tiles but for their brightness. `frames` is how many the variances rest on.
+template <class Team>
+CAMTRIG_HOST_DEVICE bool is_compressed(const Model& model, float level, float frames) {
+  const Spread noise = spread_of<Team>(model, [&](int tile) {
+    return model.variance_in_row[tile] / greatest(model.level[tile] / level, 1.F);
+  });
+  const float deviation = std::sqrt(
+      typical<Team>(model, [&](int tile) { return model.variance[tile] / model.thinness(tile); }));
+  const float by_chance = 1 / (3.5F * Model::pixels_per_sum * deviation + 1);
+  const float repetition = typical<Team>(model, [&](int tile) { return model.repetition[tile]; });
+  const bool uneven = noise.high > noise.middle * greatest(1 + 3.3F / std::sqrt(frames), 1.35F);
+  const bool strong = std::sqrt(noise.middle) > model.full_scale * (0.3F / 255);
+  return repetition > least(0.02F + 3 * by_chance, 0.15F) ||
+         (uneven && strong && model.sample_count() >= 32);
+}
+
+/// How much the tiles vary, by themselves and by rows.
+template <class Team>
+CAMTRIG_HOST_DEVICE void learn_noise(const Model& model, bool compressed) {
+  const Spread whole = spread_of<Team>(model, [&](int tile) { return model.variance[tile]; });
   const float in_row = typical<Team>(
       model, [&](int tile) { return model.variance_in_row[tile] / model.thinness(tile); });
-  const float repetition = typical<Team>(model, [&](int tile) { return model.repetition[tile]; });
   once<Team>([&] {
     constexpr int fewest_columns = 4;
     Habits& habits = *model.habits;
-    // A sensor repeats a sum only by chance; a video codec often does, and then corrects itself in
-    // a jump.
-    const float chance = 1 / (3.5F * Model::pixels_per_sum * std::sqrt(variance) + 1);
-    habits.compressed = repetition > least(0.02F + 3 * chance, 0.15F);
-    if (habits.compressed != 0) {
-      // A codec's errors wander from tile to tile.
-      habits.typical_variance = top_eighth;
-      habits.band_variance = 0;
-      habits.floor = model.full_scale * 5 / 255;
-      return;
+    const bool banded =
+        !compressed && model.columns >= fewest_columns && whole.middle > 1.6F * in_row;
+    habits.compressed = compressed;
+    habits.band_variance = banded ? whole.middle - in_row : 0;
+    if (compressed) {
+      // A codec holds a block for long and then corrects it in a jump, and its errors wander from
+      // tile to tile.
+      habits.floor = model.full_scale * (5.F / 255);
+      // Past its rounding noise it is short of bits, and then errs far beyond its average.
+      const float rounding = model.full_scale * (0.45F / 255);
+      habits.typical_variance = whole.high + 3 * greatest(whole.high - rounding * rounding, 0.F);
+    } else {
+      habits.floor = 0.6F;
+      habits.typical_variance = banded ? in_row : whole.middle;
     }
-    const bool banded = model.columns >= fewest_columns && variance > 1.6F * in_row;
-    habits.typical_variance = banded ? in_row : variance;
-    habits.band_variance = banded ? variance - in_row : 0;
-    habits.floor = 0.6F;
   });
 }
 
@@ -65,10 +92,15 @@ CAMTRIG_HOST_DEVICE void learn_poses(const Model& model, Renewal renewal) {
         static_cast<float>(std::sqrt(greatest(fit.evidence[a][a], 0.0) / frames));
     habits.reach[a] = unforeseen[a] + 6 * deviation;
 
+    habits.unproven[a] = fit.prior[gain] * fit.inverse[gain][a];
     const PerMode<double> column = times(fit.inverse, times(fit.evidence, fit.inverse[a]));
     for (int b = 0; b < modes; ++b) habits.doubt[a][b] = column[b];
   }
-  habits.swing = 1.5 * std::sqrt(greatest(fit.scatter[gain][gain], 0.0) / fit.frames);
+  const auto from_mean = [&](float light) {
+    return static_cast<float>((1 + light) / fit.mean_gain - 1);
+  };
+  habits.swing = {from_mean(course.swing.down), from_mean(course.swing.up)};
+  habits.unsettled = 0;
   habits.level_doubt = 1 / fit.frames;
   course.evidence = fit.evidence;
 }
@@ -76,23 +108,33 @@ CAMTRIG_HOST_DEVICE void learn_poses(const Model& model, Renewal renewal) {
 /// Sums up the renewed tiles, and opens the next epoch.
 template <class Team>
 CAMTRIG_HOST_DEVICE void learn_habits(const Model& model, EpochEnd end) {
-  const float level = typical<Team>(model, [&](int tile) { return model.level[tile]; });
+  const float level =
+      greatest(typical<Team>(model, [&](int tile) { return model.level[tile]; }), 1.F);
   const Renewal renewal = model.renewal(end);
   const bool teaches =
       end != EpochEnd::none && (renewal == Renewal::replace || renewal == Renewal::blend);
-  if (teaches) learn_noise<Team>(model);
+  const EpochRecord& epoch = model.course->epoch;
+  if (teaches)
+    learn_noise<Team>(model,
+                      is_compressed<Team>(model, level, epoch.past_weight(renewal) + epoch.frames));
   once<Team>([&] {
     Course& course = *model.course;
-    model.habits->typical_level = greatest(level, 1.F);
+    model.habits->typical_level = level;
     if (end == EpochEnd::none) {
       model.habits->floor = 1;
       model.habits->reach = {1000, 0.5F, 0.5F, 2, 2};
       return;
     }
     if (teaches) learn_poses(model, renewal);
+    if (renewal == Renewal::patch) {
+      Habits& habits = *model.habits;
+      const auto drift = static_cast<float>(course.pose_sum[gain] / course.epoch.frames);
+      habits.unsettled = within(0.9F * habits.unsettled + drift * habits.unproven[gain], 0.3F);
+    }
     course.epoch.close(renewal, 1);
     course.side = 1 - course.side;
     course.rearmed = 0;
+    course.swing = {};
     course.pose_sum = {};
     course.pose_products = {};
   });

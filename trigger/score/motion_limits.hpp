@@ -29,39 +29,46 @@ class Limits {
         typical_variance_(model.habits->typical_variance),
         typical_level_(model.habits->typical_level),
         variance_per_level_(typical_variance_ / typical_level_),
-        black_share_(least(0.25F, 0.06F * model.full_scale / typical_level_)),
         hot_share_(0.08F * least(1.5F * (1 + pose[gain]), 1.F)),
         lit_level_((1 + pose[gain]) * typical_level_),
         floor_(model.habits->floor),
         spread_((model.habits->compressed != 0 ? 1.5F : 1) * sigmas * sigmas *
                 (greatest(1 + pose[gain], 1.F) + model.habits->level_doubt +
                  dot(pose, times(model.habits->doubt, pose)))),
-        novelty_(greatest(std::abs(pose[gain]) - model.habits->swing, 0.F)) {}
+        per_headroom_(model.full_scale / (model.full_scale - model.saturates_from)) {
+    const Habits& habits = *model.habits;
+    const float unproven = dot(pose, habits.unproven);
+    brighter_ = greatest(greatest(pose[gain] - habits.swing.up, unproven), 0.F) +
+                greatest(habits.unsettled, 0.F);
+    dimmer_ = greatest(greatest(habits.swing.down - pose[gain], -unproven), 0.F) +
+              greatest(-habits.unsettled, 0.F);
+  }
 
   /// The square of the limit for the mean of a pool of tiles like this one.
   constexpr float squared(int tile, float expected, Pool pool = Pool::one()) const {
-    const float faintest = greatest(pool.contrast * greatest(expected, lit_level_),
-                                    pool.hot_pixels * hot_pixel(tile, expected));
+    const float faintest =
+        greatest(pool.contrast * greatest(expected, lit_level_), pool.floors * floor_);
+    const float hot = pool.hot_pixels * hot_pixel(tile, expected);
     // Only the sensor's noise is sure to average out.
     const float sensor = sensor_variance(tile);
     const float own = pool.tiles == 1 ? variance_[tile] : variance_[tile] - sensor;
     const float noise = spread_ * greatest(own, sensor * (1 / pool.tiles));
-    const float floor = pool.floors * floor_;
-    return greatest(greatest(noise, faintest * faintest),
-                    floor * floor * greatest(model_.thinness(tile), 1.F));
+    return greatest(greatest(noise, hot * hot + 0.4F * noise),
+                    faintest * faintest * greatest(model_.thinness(tile), 1.F));
   }
 
-  /// What is excused before the limit applies. In unfamiliar light, nobody knows how much of a
-  /// level is saturated or is the sensor's black, and so stays as it is.
-  constexpr float slack(int tile, float expected) const {
-    const float black = black_share_ * std::abs(model_.level[tile] - typical_level_);
-    return novelty_ * greatest(saturated(tile, expected), black);
+  /// The part of a deviation that saturation may explain. In unfamiliar light, saturated pixels
+  /// lag behind the rest, and those that were learnt to lag may come out of saturation.
+  constexpr float excused(int tile, float expected, float deviation) const {
+    const float stuck = saturated(tile, expected);
+    const float lag = greatest(model_.level[tile] - model_.response[gain][tile], 0.F);
+    return least(greatest(deviation, -(brighter_ * stuck + dimmer_ * lag)), dimmer_ * stuck);
   }
 
   /// How much of a tile's level may be saturated pixels.
   constexpr float saturated(int tile, float expected) const {
     const float brightest = greatest(model_.level[tile], expected);
-    return greatest(model_.clipped[tile], 4 * brightest - 3 * model_.full_scale);
+    return greatest(model_.clipped[tile], (brightest - model_.saturates_from) * per_headroom_);
   }
 
  private:
@@ -74,7 +81,9 @@ class Limits {
   /// What a second hot pixel would add to the tile; 0 where objects are as faint as that.
   constexpr float hot_pixel(int tile, float expected) const {
     const float step = (model_.full_scale - expected) * model_.per_pixel[tile];
-    return step < hot_share_ * greatest(model_.level[tile], typical_level_) ? step : 0.F;
+    return step < hot_share_ * model_.thinness(tile) * greatest(model_.level[tile], typical_level_)
+               ? step
+               : 0.F;
   }
 
   const Model& model_;
@@ -82,12 +91,13 @@ class Limits {
   float typical_variance_;
   float typical_level_;
   float variance_per_level_;
-  float black_share_;  ///< The most of the typical level that is taken for black.
-  float hot_share_;    ///< The most of a level that is put down to a hot pixel.
+  float hot_share_;  ///< The most of a level that is put down to a hot pixel.
   float lit_level_;
   float floor_;
   float spread_;
-  float novelty_;
+  float per_headroom_;
+  float brighter_;  ///< By how much the light exceeds what is familiar.
+  float dimmer_;
 };
 
 }  // namespace camtrig::motion

@@ -39,10 +39,17 @@ struct Samples {
   Values level;
   Values sway;  ///< How far modes other than the gain usually move it.
   PerMode<Values> response;
+  Values offset;           ///< One level.
   PerMode<Values> weight;  ///< Of its change, in the least-squares pose.
   // Steps on the way to the weights.
   PerMode<Values> unbanded;       ///< The response, less what a row's offset could mimic.
   Matrix<double, modes> overlap;  ///< The sum of `response` times `unbanded`.
+};
+
+/// A range of gains, less 1.
+struct Swing {
+  float down;
+  float up;
 };
 
 /// What holds for the whole region until the epoch ends.
@@ -51,8 +58,11 @@ struct Habits {
   float typical_variance;
   int compressed;       ///< Whether the frames have been through a video codec.
   float floor;          ///< The least change that counts, in levels.
-  float swing;          ///< The gains within this much of 1 are familiar.
+  Swing swing;          ///< The light that is familiar.
   float band_variance;  ///< Of the offset that a row of tiles shares; 0 without banding.
+  Pose unproven;        ///< How much of a pose is a gain that the tiles were never seen to follow.
+  float unsettled;      ///< Such gain, taken on trust while something was happening.
+  Pose as_offset;       ///< The pose that comes closest to one more level everywhere.
   Pose reach;           ///< How far a pose may go.
   /// The uncertainty of the background adds `level_doubt` + pose' `doubt` pose to each unit of
   /// variance.
@@ -80,20 +90,26 @@ struct Course {
   int side;                ///< Which of the two `sum` arrays is filling.
   int rearmed;             ///< Whether the rule was at some time ready to fire anew.
   std::int64_t false_run;  ///< False frames in a row.
+  Swing swing;
   PerMode<double> pose_sum;
   Matrix<double, modes> pose_products;
   Matrix<double, modes> evidence;  ///< The poses' scatter that the responses were fitted on.
   PerMode<double> faintest;        ///< A mode with less variance than this teaches little.
 };
 
+/// What a model is fixed by.
+struct Setup {
+  Region region;
+  float full_scale;
+  float saturates_from;  ///< A tile of this level may begin to lose its brightest pixels.
+  std::int64_t rearm_frames;
+};
+
 /// What the motion rule knows of a quiet scene. A tile should read its level, plus its response to
 /// each mode times the frame's pose, plus its row's offset if the sensor has banding.
-struct Model {
-  Region region;
+struct Model : Setup {
   int columns;
   int cells;
-  float full_scale;
-  std::int64_t rearm_frames;
   Habits* habits;
   Samples* samples;
   Course* course;
@@ -115,13 +131,10 @@ struct Model {
   std::uint32_t* previous;
   std::uint32_t* repeats;
 
-  CAMTRIG_HOST_DEVICE Model(Carver& block, const Region& watched, float top_level,
-                            std::int64_t rearm)
-      : region(watched),
-        columns(tiles_under(watched).width),
-        cells(static_cast<int>(tiles_under(watched).area())),
-        full_scale(top_level),
-        rearm_frames(rearm),
+  CAMTRIG_HOST_DEVICE Model(Carver& block, const Setup& setup)
+      : Setup(setup),
+        columns(tiles_under(region).width),
+        cells(static_cast<int>(tiles_under(region).area())),
         habits(block.take<Habits>()),
         samples(block.take<Samples>()),
         course(block.take<Course>()),

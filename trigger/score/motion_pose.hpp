@@ -20,7 +20,7 @@ class PoseFit {
   CAMTRIG_HOST_DEVICE PoseFit(const Model& model, const std::uint32_t* sums)
       : samples_(*model.samples),
         all_{0, model.sample_count()},
-        reach_(model.habits->reach),
+        habits_(*model.habits),
         sums_(sums) {}
 
   /// Least squares, unless an object pulls that away from what most samples agree on. Telling
@@ -46,6 +46,25 @@ class PoseFit {
                                                   : fit(plain, plain_misfit);
   }
 
+  /// A gain that no frame has shown yet also scales the sensor's black, which in truth stays.
+  /// Returns the offset that makes up for that, along with as much less of `Habits::as_offset`.
+  CAMTRIG_HOST_DEVICE float black_shift(const Pose& pose) const {
+    const float novelty = std::abs(dot(pose, habits_.unproven));
+    if (novelty < 0.01F) return 0;
+    const auto sum_of = [&](auto factor) {
+      return static_cast<float>(reduce<Team>(all_, 0, Add{}, [&](int i) {
+        const float shape =
+            habits_.typical_level * less_pose(samples_.offset[i], i, habits_.as_offset);
+        return static_cast<int>(within(1024 * shape * factor(i, shape), 8 * unit));
+      }));
+    };
+    const float along =
+        sum_of([&](int i, float /*shape*/) { return within(residual(i, pose), 2); });
+    const float norm = sum_of([](int /*i*/, float shape) { return shape; });
+    constexpr float blackest = 0.6F;  // As a share of the typical level.
+    return habits_.typical_level * within(along / (norm + 1024), blackest * novelty);
+  }
+
  private:
   static constexpr float outlying = 0.7F;  ///< In limits.
   /// Terms are summed as multiples of 1 / `unit`, which is exact in any order.
@@ -68,11 +87,12 @@ class PoseFit {
     return as_float(sums_[samples_.tile[i]]) * samples_.scale[i] - samples_.level[i];
   }
 
-  constexpr float residual(int i, const Pose& pose) const {
-    float left = change(i);
+  constexpr float less_pose(float left, int i, const Pose& pose) const {
     for (int mode = 0; mode < modes; ++mode) left -= pose[mode] * samples_.response[mode][i];
     return left;
   }
+
+  constexpr float residual(int i, const Pose& pose) const { return less_pose(change(i), i, pose); }
 
   CAMTRIG_HOST_DEVICE Misfit misfit(const Pose& pose) const {
     return reduce<Team>(all_, Misfit{}, Misfit{}, [&](int i) {
@@ -104,14 +124,14 @@ class PoseFit {
       return Steps{step(0), step(1), step(2), step(3), step(4)};
     });
     for (int mode = 0; mode < modes; ++mode)
-      pose[mode] = within(pose[mode] + static_cast<float>(steps[mode]) / unit, reach_[mode]);
+      pose[mode] = within(pose[mode] + static_cast<float>(steps[mode]) / unit, habits_.reach[mode]);
     pose[gain] = greatest(pose[gain], darkness - 1);
     return pose;
   }
 
   const Samples& samples_;
   Range all_;
-  Pose reach_;
+  const Habits& habits_;
   const std::uint32_t* sums_;
 };
 

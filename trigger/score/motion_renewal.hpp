@@ -140,7 +140,8 @@ class TileRenewal {
     const double in_row =
         fresh_.variance(seen.in_row, fresh_.fit(seen.in_row, {seen.in_row.mean}, {}));
     const auto holds_still = [&](double variance) {
-      return variance < calm + 3 * band_variance_ && (band_variance_ == 0 || in_row < calm);
+      return variance < calm + 4 * band_variance_ * model_.thinness(tile) &&
+             (band_variance_ == 0 || in_row < calm);
     };
     Vector response = seen.so_far;
     response[gain] += seen.moments.mean - followed;
@@ -156,8 +157,10 @@ class TileRenewal {
     const int restless = model_.restless[tile];
     response = plausible(fresh_.fit(seen.moments, seen.guess, {}), seen);
     variance = fresh_.variance(seen.moments, response);
+    // Fitted apart from the rest of its row, the tile takes up some of the banding.
+    const double stray = 2 * band_variance_ * (1 - fresh_.freedom / fresh_.frames);
     if ((restless > 0 && holds_still(variance)) || restless >= EpochRecord::max_disturbed)
-      return adopt(tile, seen, response, {variance, in_row}, 0);
+      return adopt(tile, seen, response, {variance, in_row + stray}, 0);
 
     store(tile, followed, seen.so_far);
     model_.restless[tile] = rearmed_ ? 1 : restless + 1;

@@ -18,7 +18,7 @@ class Sampler {
   CAMTRIG_HOST_DEVICE void choose() const {
     for_each<Team>(all_, [&](int i) { choose_one(i); });
     Team::sync();
-    if (in_use() >= fewest_for_gain) return;
+    if (modes_for(in_use()) > 0) return;
     Team::sync();
     for_each<Team>(all_,
                    [&](int i) { samples_.scale[i] = model_.per_pixel[samples_.tile[i]] > 0; });
@@ -28,7 +28,7 @@ class Sampler {
   /// Sets the rest, once the habits are known.
   CAMTRIG_HOST_DEVICE void weigh() const {
     const int count = in_use();
-    const int fitted = count < fewest_for_all_modes ? int{count >= fewest_for_gain} : modes;
+    const int fitted = modes_for(count);
     const Limits limits(model_, {});
     Team::sync();
     for_each<Team>(all_, [&](int i) { describe(i, limits, fitted); });
@@ -37,13 +37,9 @@ class Sampler {
     for_each<Team>(all_, [&](int i) { unband(i); });
     Team::sync();
 
-    // Each entry is summed by one lane, in one order.
     for_each<Team>({0, modes * modes}, [&](int entry) {
-      const Samples::Values& a = samples_.response[entry / modes];
-      const Samples::Values& b = samples_.unbanded[entry % modes];
-      double sum = 0;
-      for (int i = 0; i < all_.end; ++i) sum += double{a[i]} * b[i];
-      samples_.overlap[entry / modes][entry % modes] = sum;
+      samples_.overlap[entry / modes][entry % modes] =
+          overlap(samples_.response[entry / modes], samples_.unbanded[entry % modes]);
     });
     Team::sync();
 
@@ -58,6 +54,10 @@ class Sampler {
       for (int a = 0; a < modes; ++a) response[a] = samples_.unbanded[a][i];
       for (int a = 0; a < modes; ++a) samples_.weight[a][i] = dot(inverse[a], response);
     });
+    Team::sync();
+    for_each<Team>({0, modes}, [&](int a) {
+      model_.habits->as_offset[a] = overlap(samples_.weight[a], samples_.offset);
+    });
     once<Team>([&] {
       // Twice the deviation that noise alone gives a pose. The gain is slower to bend, so that
       // it still fits a change of exposure when another mode can take on a second lamp.
@@ -68,12 +68,22 @@ class Sampler {
   }
 
  private:
-  /// With fewer tiles, an object would pass for a change of pose.
-  static constexpr int fewest_for_gain = 4;
-  static constexpr int fewest_for_all_modes = 20;
+  /// How many modes so many samples can bear. With more, an object would pass for a pose.
+  static constexpr int modes_for(int samples) {
+    if (samples >= 20) return modes;
+    if (samples >= 9) return tilt_y + 1;
+    return samples >= 4 ? gain + 1 : 0;
+  }
 
   CAMTRIG_HOST_DEVICE int in_use() const {
     return reduce<Team>(all_, 0, Add{}, [&](int i) { return samples_.scale[i] > 0 ? 1 : 0; });
+  }
+
+  /// Summed by one lane, in one order.
+  constexpr double overlap(const Samples::Values& a, const Samples::Values& b) const {
+    double sum = 0;
+    for (int i = 0; i < all_.end; ++i) sum += double{a[i]} * b[i];
+    return sum;
   }
 
   /// As learnt, or until then as guessed.
@@ -115,11 +125,13 @@ class Sampler {
     const int tile = samples_.tile[i];
     const Surroundings known = knowledge_of(tile);
     const float banding = Limits::sigmas * Limits::sigmas * habits.band_variance;
-    // Saturated pixels would bend the gain.
-    const float clipping = 0.1F * known.clipped;
+    // Saturated pixels would bend the gain, also those that only a little more light saturates.
+    const float brightest = model_.level[tile] * (1.15F + habits.swing.up);
+    const float clipping = 0.1F * greatest(known.clipped, limits.saturated(tile, brightest));
     const float per_limit = samples_.scale[i] / std::sqrt(limits.squared(tile, model_.level[tile]) +
                                                           banding + clipping * clipping);
     samples_.scale[i] = per_limit * model_.per_pixel[tile];
+    samples_.offset[i] = per_limit;
     samples_.level[i] = per_limit * model_.level[tile];
     float sway = 0;
     for (int a = 0; a < modes; ++a) {
@@ -137,9 +149,6 @@ class Sampler {
     const bool learnt = model_.course->epoch.learnt != 0;
     const float banding =
         learnt ? least(habits.band_variance / (habits.typical_variance + 1e-6F), 30.F) : 4;
-    const auto offset_at = [&](int j) {
-      return samples_.scale[j] > 0 ? samples_.scale[j] / model_.per_pixel[samples_.tile[j]] : 0.F;
-    };
     Range alike{i, i + 1};
     const Range row = model_.tiles_of(samples_.tile[i] / model_.columns);
     while (banding > 0 && alike.begin > 0 && samples_.tile[alike.begin - 1] >= row.begin)
@@ -149,12 +158,12 @@ class Sampler {
     float norm = 0;
     Pose along{};
     for (int j = alike.begin; j < alike.end; ++j) {
-      const float offset = offset_at(j);
+      const float offset = samples_.offset[j];
       norm += offset * offset;
       for (int a = 0; a < modes; ++a) along[a] += offset * samples_.response[a][j];
     }
     const float shared = banding * static_cast<float>(alike.end - alike.begin);
-    const float mimicked = norm > 0 ? shared / (1 + shared) * offset_at(i) / norm : 0;
+    const float mimicked = norm > 0 ? shared / (1 + shared) * samples_.offset[i] / norm : 0;
     // The limits include the banding, which is now out of the way.
     const float sharper = learnt ? 1 + banding : 1;
     for (int a = 0; a < modes; ++a)

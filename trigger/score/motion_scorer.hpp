@@ -14,13 +14,16 @@ template <class Team>
 class Comparison {
  public:
   CAMTRIG_HOST_DEVICE Comparison(const Model& model, const std::uint32_t* sums, const Pose& pose,
-                                 float sensitivity)
+                                 float black_shift, float sensitivity)
       : model_(model),
         sums_(sums),
         pose_(pose),
         limits_(model, pose),
         band_variance_(model.habits->band_variance),
-        sensitivity_(sensitivity) {}
+        black_shift_(black_shift),
+        sensitivity_(sensitivity) {
+    for (int a = 0; a < modes; ++a) pose_[a] -= black_shift * model.habits->as_offset[a];
+  }
 
   CAMTRIG_HOST_DEVICE Finding of_row(int row) const {
     const int first = row * model_.columns;
@@ -79,7 +82,7 @@ class Comparison {
   };
 
   constexpr float expected(int tile) const {
-    const float level = model_.level[tile] + dot(pose_, model_.response_of(tile));
+    const float level = model_.level[tile] + black_shift_ + dot(pose_, model_.response_of(tile));
     return least(greatest(level, 0.F), model_.full_scale);
   }
 
@@ -92,7 +95,7 @@ class Comparison {
   /// The deviation, less what is excused.
   constexpr float excess(int tile, float offset) const {
     const float change = deviation(tile, offset);
-    return sensitivity_ * (change - within(change, limits_.slack(tile, expected(tile))));
+    return sensitivity_ * (change - limits_.excused(tile, expected(tile), change));
   }
 
   // Scores are squared until they go into a finding.
@@ -186,6 +189,7 @@ class Comparison {
   Pose pose_;
   Limits limits_;
   float band_variance_;
+  float black_shift_;
   float sensitivity_;
 };
 
@@ -194,28 +198,26 @@ class Comparison {
 /// Scores tile sums against a background that follows the light and the camera's shake. The score
 /// is the greatest of the deviations, each over its own limit. See `Scorer` for the members.
 struct MotionScorer {
-  Region region;
-  float full_scale;
+  motion::Setup setup;
   float sensitivity;
-  std::int64_t rearm_frames;
 
-  CAMTRIG_HOST_DEVICE MotionBackground carve(Carver& block) const {
-    return {{block, region, full_scale, rearm_frames}};
-  }
-  constexpr int parts() const { return tiles_under(region).height; }
+  CAMTRIG_HOST_DEVICE MotionBackground carve(Carver& block) const { return {{block, setup}}; }
+  constexpr int parts() const { return tiles_under(setup.region).height; }
 
   template <class Team>
   CAMTRIG_HOST_DEVICE Finding score(const MotionBackground& past, const std::uint32_t* sums,
                                     Range rows) const {
     const bool learnt = past.course->epoch.learnt != 0;
-    const auto [pose, misfit] = motion::PoseFit<Team>(past, sums).robust(learnt);
+    const motion::PoseFit<Team> fit(past, sums);
+    const auto [pose, misfit] = fit.robust(learnt);
     Finding finding = motion::finding_at(pose);
     if (!learnt) return finding;
 
     // A codec spends few bits on some frames, and then errs all over them.
     const float coarseness =
         past.habits->compressed != 0 ? least(greatest(12 * misfit, 1.F), 3.F) : 1;
-    const motion::Comparison<Team> comparison(past, sums, pose, sensitivity / coarseness);
+    const motion::Comparison<Team> comparison(past, sums, pose, fit.black_shift(pose),
+                                              sensitivity / coarseness);
     for (int row = rows.begin; row < rows.end; ++row) {
       const Finding in_row = comparison.of_row(row);
       finding.score = greatest(finding.score, in_row.score);

@@ -35,7 +35,7 @@ constexpr Surroundings survey(const Model& model, int column, int row, LevelOf l
   const float darkest = least(least(least(left, right), least(above, below)), level);
   const float brightest = greatest(greatest(left, right), greatest(above, below));
   const float share = (level - darkest) / (top + 1 - darkest);
-  const bool suspect = greatest(share / 0.2F, brightest / (0.7F * top)) > 1;
+  const bool suspect = greatest(share / 0.25F, brightest / model.saturates_from) > 1;
   return {{level, level * from_centre(column, model.columns),
            level * from_centre(row, model.row_count()), (left - right) / (2 * tile_side),
            (above - below) / (2 * tile_side)},

@@ -43,6 +43,8 @@ class Tally {
           sum[a] += poses_[i][a];
           for (int b = 0; b < modes; ++b) products[a][b] += poses_[i][a] * poses_[i][b];
         }
+        const auto light = static_cast<float>(poses_[i][gain]);
+        course.swing = {least(course.swing.down, light), greatest(course.swing.up, light)};
         course.false_run = lesson_.finding(first_ + i).is_true != 0 ? 0 : course.false_run + 1;
         if (course.false_run >= model_.rearm_frames) course.rearmed = 1;
       }
