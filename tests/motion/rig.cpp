@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "capture/sim/simulator.hpp"
 #include "trigger/cpu/cpu_analyser.hpp"
 #include "trigger/rules/rule_settings.hpp"
 
@@ -49,6 +50,11 @@ Watched watch(FrameReader& clip, const RigOptions& options) {
   }
   watched.events = rig.events();
   return watched;
+}
+
+Watched watch(const Scene& scene, const RigOptions& options) {
+  Simulator simulator(scene);
+  return watch(simulator, options);
 }
 
 }  // namespace camtrig::test

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "capture/sim/scene.hpp"
 #include "formats/frame_reader.hpp"
 #include "trigger/rules/motion.hpp"
 #include "trigger/trigger.hpp"
@@ -51,5 +52,6 @@ struct Watched {
 };
 
 Watched watch(FrameReader& clip, const RigOptions& options = {});
+Watched watch(const Scene& scene, const RigOptions& options = {});
 
 }  // namespace camtrig::test

@@ -15,6 +15,24 @@ double mean_product(const std::vector<double>& a, const std::vector<double>& b, 
   return sum / (a.size() - lag);
 }
 
+TEST(Camera, BlackIsAddedToEveryPixel) {
+  Scene scene = clean_scene();
+  const double without = picture(scene, 0).mean();
+  scene.black = 0.05;
+  EXPECT_NEAR(picture(scene, 0).mean() - without, 0.05, 1e-4);
+}
+
+TEST(Camera, MottleReachesNearlyItsDepth) {
+  Scene scene = clean_scene();
+  const Picture plain = picture(scene, 0);
+  scene.mottle = {.depth = 0.3, .size = 4};
+  const Picture mottled = picture(scene, 0);
+  double deepest = 0;
+  for (std::size_t i = 0; i < plain.values.size(); ++i)
+    deepest = std::max(deepest, std::abs(mottled.values[i] / plain.values[i] - 1));
+  EXPECT_NEAR(deepest, 0.28, 0.021);
+}
+
 TEST(Noise, TailsAreGaussian) {
   std::vector<float> values(1 << 22);
   sim::Random(7, sim::Use::noise).fill_normal(values);

@@ -31,6 +31,23 @@ Region place_of_object(Scene scene, FrameNumber frame) {
   return changed_region(with, picture(scene, frame));
 }
 
+TEST(Happenings, AnOpaqueObjectIsPlainAndKeepsItsMeanContrast) {
+  Scene scene = scene_with({.kind = Kind::patch, .contrast = 0.3, .opaque = true});
+  scene.mottle = sim::Mottle{};
+  scene.steps = {{.factor = 0.5}};
+  const Region outline = place_of_object(scene, 0);
+  const Region inside{outline.x + 1, outline.y + 1, outline.width - 2, outline.height - 2};
+  const Picture with = picture(scene, 0);
+  scene.happenings.clear();
+  EXPECT_NEAR(with.at(inside.x, inside.y), with.mean(inside), 1e-9);
+  EXPECT_NEAR(with.mean(inside) / picture(scene, 0).mean(inside), 1.3, 0.03);
+}
+
+TEST(Happenings, ACreeperMovesAtTheSpeedGiven) {
+  const Scene scene = scene_with({.kind = Kind::creeper, .first = 1, .frames = 100, .speed = 0.25});
+  EXPECT_EQ(place_of_object(scene, 40).x - place_of_object(scene, 0).x, 10);
+}
+
 TEST(Happenings, StartExactlyAtTheirEventFrames) {
   expect_property([] {
     Scene scene = clean_scene(pick(16, 70), pick(16, 70));

@@ -46,9 +46,12 @@ CAMTRIG_HOST_DEVICE bool is_compressed(const Model& model, float level, float fr
       typical<Team>(model, [&](int tile) { return model.variance[tile] / model.thinness(tile); }));
   const float by_chance = 1 / (3.5F * Model::pixels_per_sum * deviation + 1);
   const float repetition = typical<Team>(model, [&](int tile) { return model.repetition[tile]; });
-  const bool uneven = noise.high > noise.middle * greatest(1 + 3.3F / std::sqrt(frames), 1.35F);
-  const bool strong = std::sqrt(noise.middle) > model.full_scale * (0.3F / 255);
-  return repetition > least(0.02F + 3 * by_chance, 0.15F) ||
+  // A verdict of "compressed" is not given up lightly.
+  const float proof = model.habits->compressed != 0 ? 0.7F : 1;
+  const bool uneven =
+      noise.high > noise.middle * (1 + proof * greatest(3.3F / std::sqrt(frames), 0.35F));
+  const bool strong = std::sqrt(noise.high) > proof * model.full_scale * (0.35F / 255);
+  return repetition > proof * least(0.02F + 3 * by_chance, 0.15F) ||
          (uneven && strong && model.sample_count() >= 32);
 }
 

@@ -78,10 +78,12 @@ struct Totals {
 };
 
 struct Row {
-  int tiles;                 ///< That count.
-  int pixels;                ///< In their sums.
-  Totals mean;               ///< Of the row's mean level.
-  PerMode<double> response;  ///< Of the same.
+  int tiles;   ///< That count.
+  int pixels;  ///< In their sums.
+  // The same as for a tile, of the row's mean.
+  Totals mean;
+  double level;
+  PerMode<double> response;
 };
 
 /// The course of the present epoch, and what earlier ones left for learning.

@@ -20,23 +20,25 @@ class TileRenewal {
         next_sum_(model.sum(1 - model.course->side)),
         old_share_(old_share(renewal == Renewal::replace ? 0 : model.course->epoch.weight)),
         band_variance_(model.habits->band_variance),
-        rearmed_(model.course->rearmed != 0) {}
+        rearmed_(model.course->rearmed != 0),
+        long_enough_(model.course->epoch.frames >= greatest<std::int64_t>(32, model.rearm_frames)) {
+  }
 
   CAMTRIG_HOST_DEVICE void renew_row(int row) const {
-    const Moments row_mean = fresh_.moments(model_.rows[row].mean);
-    Vector row_response = model_.rows[row].response;
-    for (double& response : row_response) response *= pooled_.mean_gain;
-    const Range columns{0, model_.columns};
-    const int first = row * model_.columns;
-    if (renewal_ == Renewal::patch) {
-      for_each<Team>(columns,
-                     [&](int column) { patch(first + column, see(column, row, row_mean)); });
-    } else if (renewal_ != Renewal::keep) {
-      const Vector guess{row_mean.mean, 0, row_mean.mean * from_centre(row, model_.row_count())};
-      row_response = pooled_.fit(row_mean, guess, row_response);
-      for_each<Team>(columns, [&](int column) {
-        blend(first + column, see(column, row, row_mean), row_response);
-      });
+    Row whole = model_.rows[row];
+    if (renewal_ != Renewal::keep) {
+      const Moments row_mean = fresh_.moments(whole.mean);
+      whole.response = row_response(row, row_mean);
+      whole.level = row_mean.mean;
+      const auto each_tile = [&](auto renew) {
+        for_each<Team>({0, model_.columns}, [&](int column) {
+          renew(row * model_.columns + column, see(column, row, row_mean));
+        });
+      };
+      if (renewal_ == Renewal::patch)
+        each_tile([&](int tile, const Seen& seen) { patch(tile, seen, whole.response); });
+      else
+        each_tile([&](int tile, const Seen& seen) { blend(tile, seen, whole.response); });
     }
     for_each<Team>(model_.tiles_of(row), [&](int tile) {
       model_.repetition[tile] = as_float(model_.repeats[tile]) / static_cast<float>(fresh_.frames);
@@ -44,10 +46,8 @@ class TileRenewal {
       next_sum_[tile] = model_.squares[tile] = model_.by_row_mean[tile] = 0;
       for (double* totals : model_.by_pose) totals[tile] = 0;
     });
-    once<Team>([&] {
-      model_.rows[row].mean = {};
-      if (renewal_ != Renewal::keep) model_.rows[row].response = row_response;
-    });
+    whole.mean = {};
+    once<Team>([&] { model_.rows[row] = whole; });
   }
 
  private:
@@ -69,6 +69,24 @@ class TileRenewal {
 
   constexpr double old_share(double weight) const {
     return EpochRecord::memory * weight / (EpochRecord::memory * weight + pooled_.freedom);
+  }
+
+  constexpr Vector row_response(int row, const Moments& seen) const {
+    const Row& before = model_.rows[row];
+    Vector response = before.response;
+    for (double& part : response) part *= pooled_.mean_gain;
+    if (renewal_ != Renewal::patch)
+      return pooled_.fit(seen, {seen.mean, 0, seen.mean * from_centre(row, model_.row_count())},
+                         response);
+    response[gain] += seen.mean - before.level - dot(pooled_.mean_pose, before.response);
+    return response;
+  }
+
+  constexpr Variances unexplained(const Seen& seen, const Vector& response,
+                                  const Vector& of_row) const {
+    Vector in_row{};
+    for (int a = 0; a < modes; ++a) in_row[a] = response[a] - of_row[a];
+    return {pooled_.variance(seen.moments, response), pooled_.variance(seen.in_row, in_row)};
   }
 
   constexpr Seen see(int column, int row, const Moments& row_mean) const {
@@ -110,13 +128,9 @@ class TileRenewal {
     model_.restless[tile] = 0;
   }
 
-  constexpr void blend(int tile, const Seen& seen, const Vector& row_response) const {
+  constexpr void blend(int tile, const Seen& seen, const Vector& of_row) const {
     const Vector response = pooled_.fit(seen.moments, seen.guess, seen.so_far);
-    Vector in_row{};
-    for (int a = 0; a < modes; ++a) in_row[a] = response[a] - row_response[a];
-    adopt(tile, seen, response,
-          {pooled_.variance(seen.moments, response), pooled_.variance(seen.in_row, in_row)},
-          old_share_);
+    adopt(tile, seen, response, unexplained(seen, response, of_row), old_share_);
   }
 
   /// Unbounded, a response would explain an object by whatever the pose did meanwhile.
@@ -130,18 +144,16 @@ class TileRenewal {
   }
 
   /// Something happened. What held still joins the background; the rest only follows the pose.
-  constexpr void patch(int tile, const Seen& seen) const {
+  constexpr void patch(int tile, const Seen& seen, const Vector& of_row) const {
     double followed = model_.level[tile];
     for (int a = 0; a < modes; ++a) followed += pooled_.mean_pose[a] * model_.response[a][tile];
     followed = least<double>(greatest(followed, 0.0), model_.full_scale);
 
     const auto mean = static_cast<float>(seen.moments.mean);
     const double calm = limits_.squared(tile, mean) / 25;
-    const double in_row =
-        fresh_.variance(seen.in_row, fresh_.fit(seen.in_row, {seen.in_row.mean}, {}));
-    const auto holds_still = [&](double variance) {
-      return variance < calm + 4 * band_variance_ * model_.thinness(tile) &&
-             (band_variance_ == 0 || in_row < calm);
+    const double banding = band_variance_ * model_.thinness(tile);
+    const auto hold_still = [&](Variances left) {
+      return left.whole < calm + 4 * banding && (banding == 0 || left.in_row < calm);
     };
     Vector response = seen.so_far;
     response[gain] += seen.moments.mean - followed;
@@ -149,19 +161,23 @@ class TileRenewal {
       response[gain] += (seen.moments.along[gain] - dot(fresh_.scatter[gain], response)) /
                         (fresh_.scatter[gain][gain] + fresh_.prior[gain]);
     response = plausible(response, seen);
-    double variance = pooled_.variance(seen.moments, response);
-    if (holds_still(variance)) return adopt(tile, seen, response, {variance, in_row}, old_share_);
+    Variances left = unexplained(seen, response, of_row);
+    // In the short epochs of a young background, an object has not come to rest yet.
+    const double moved = seen.moments.mean - followed;
+    const bool at_rest = long_enough_ || moved * moved < calm + banding;
+    if (at_rest && hold_still(left)) return adopt(tile, seen, response, left, old_share_);
 
-    // What has come to rest may respond in its own way. What keeps the rule from
-    // ever firing again must become background, however it moves.
+    // What has come to rest may respond in its own way. What keeps the rule from ever firing again
+    // must become background, however it moves.
     const int restless = model_.restless[tile];
     response = plausible(fresh_.fit(seen.moments, seen.guess, {}), seen);
-    variance = fresh_.variance(seen.moments, response);
-    // Fitted apart from the rest of its row, the tile takes up some of the banding.
-    const double stray = 2 * band_variance_ * (1 - fresh_.freedom / fresh_.frames);
-    if ((restless > 0 && holds_still(variance)) || restless >= EpochRecord::max_disturbed)
-      return adopt(tile, seen, response, {variance, in_row + stray}, 0);
-
+    left = {fresh_.variance(seen.moments, response),
+            fresh_.variance(seen.in_row, fresh_.fit(seen.in_row, {seen.in_row.mean}, {}))};
+    if ((restless > 0 && at_rest && hold_still(left)) || restless >= EpochRecord::max_disturbed) {
+      // Fitted apart from the rest of its row, the tile has taken up some of the banding.
+      left.in_row += 2 * banding * (1 - fresh_.freedom / fresh_.frames);
+      return adopt(tile, seen, response, left, 0);
+    }
     store(tile, followed, seen.so_far);
     model_.restless[tile] = rearmed_ ? 1 : restless + 1;
   }
@@ -176,6 +192,7 @@ class TileRenewal {
   double old_share_;  ///< Of a pooled variance.
   float band_variance_;
   bool rearmed_;
+  bool long_enough_;
 };
 
 }  // namespace camtrig::motion

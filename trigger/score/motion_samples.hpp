@@ -142,13 +142,14 @@ class Sampler {
     samples_.sway[i] = sway;
   }
 
-  /// Generalised least squares for samples that share their row's offset. Until the banding is
+  /// Generalised least squares for samples that share their row's offset. It is taken only a tenth
+  /// of the way, since rows are also what tells the gain from an object. Until the banding is
   /// known, there is taken to be some.
   constexpr void unband(int i) const {
     const Habits& habits = *model_.habits;
     const bool learnt = model_.course->epoch.learnt != 0;
     const float banding =
-        learnt ? least(habits.band_variance / (habits.typical_variance + 1e-6F), 30.F) : 4;
+        learnt ? least(0.1F * habits.band_variance / (habits.typical_variance + 1e-6F), 30.F) : 1;
     Range alike{i, i + 1};
     const Range row = model_.tiles_of(samples_.tile[i] / model_.columns);
     while (banding > 0 && alike.begin > 0 && samples_.tile[alike.begin - 1] >= row.begin)
@@ -164,7 +165,7 @@ class Sampler {
     }
     const float shared = banding * static_cast<float>(alike.end - alike.begin);
     const float mimicked = norm > 0 ? shared / (1 + shared) * samples_.offset[i] / norm : 0;
-    // The limits include the banding, which is now out of the way.
+    // The limits include the banding, which is now partly out of the way.
     const float sharper = learnt ? 1 + banding : 1;
     for (int a = 0; a < modes; ++a)
       samples_.unbanded[a][i] = sharper * (samples_.response[a][i] - mimicked * along[a]);
