@@ -7,21 +7,6 @@
 
 namespace camtrig::gpu {
 
-/// A bit for each pixel of a tile, in reading order.
-using Coverage = std::uint64_t;
-constexpr Coverage whole_tile = ~Coverage{0};
-
-/// The pixels of tile (x, y) that lie in a region.
-__device__ inline Coverage coverage_of(const Region& region, int x, int y) {
-  const Region inside = intersection(region, {x * tile_side, y * tile_side, tile_side, tile_side});
-  if (inside.empty()) return 0;
-  constexpr Coverage first_column = 0x0101010101010101;
-  const Coverage row = (0xFFU >> (tile_side - inside.width)) << inside.x % tile_side;
-  const Coverage rows = first_column >> tile_side * (tile_side - inside.height)
-                                            << tile_side * (inside.y % tile_side);
-  return row * rows;
-}
-
 /// One tile's stored bytes, in one thread's registers.
 template <Packing P>
 class Tile {
@@ -39,6 +24,30 @@ class Tile {
 #pragma unroll
       for (int row = 0; row < tile_side; ++row) rows_[row].load(row_start(row));
     }
+  }
+
+  /// Of the covered pixels.
+  __device__ uint2 sum_and_brightest(Coverage coverage) {
+    std::uint32_t sum = 0;
+    std::uint32_t brightest = 0;
+    if (P == Packing::byte && coverage == whole_tile) {
+      // Four pixels at a time. The greatest of some half-words has the greatest high byte.
+#pragma unroll
+      for (Row& row : rows_) {
+        row.keep_packed();
+#pragma unroll
+        for (const std::uint32_t word : row.words) {
+          sum = __dp4a(word, 0x01010101U, sum);
+          brightest = __vimax3_u16x2(brightest, word, word << 8);
+        }
+      }
+      return {sum, max(brightest >> 24, brightest >> 8 & 0xFF)};
+    }
+    for_each_level(coverage, [&](std::uint32_t level) {
+      sum += level;
+      brightest = max(brightest, level);
+    });
+    return {sum, brightest};
   }
 
   /// Calls `body(level)` for each covered pixel.
@@ -70,10 +79,10 @@ class Tile {
 
     __device__ void load_aligned(const std::byte* start) {
       if constexpr (P == Packing::byte) {
-        const uint2 all = __ldg(reinterpret_cast<const uint2*>(start));
+        const uint2 all = *reinterpret_cast<const uint2*>(start);
         words[0] = all.x, words[1] = all.y;
       } else if constexpr (P == Packing::word) {
-        const uint4 all = __ldg(reinterpret_cast<const uint4*>(start));
+        const uint4 all = *reinterpret_cast<const uint4*>(start);
         words[0] = all.x, words[1] = all.y, words[2] = all.z, words[3] = all.w;
       }
     }
@@ -83,7 +92,7 @@ class Tile {
       const auto* aligned = reinterpret_cast<const std::uint32_t*>(start - misalignment);
 #pragma unroll
       for (int i = 0; i < row_words; ++i)
-        words[i] = __funnelshift_r(__ldg(aligned + i), __ldg(aligned + i + 1), 8 * misalignment);
+        words[i] = __funnelshift_r(aligned[i], aligned[i + 1], 8 * misalignment);
     }
 
     __device__ void keep_packed() {

@@ -1,3 +1,4 @@
 camtrig_library(pipeline
-  backend.cpp camera_settings.cpp decider.cpp idler.cpp pipeline.cpp ring_plan.cpp tuning.cpp)
+  announcer.cpp backend.cpp camera_settings.cpp decider.cpp idler.cpp pipeline.cpp reference.cpp
+  ring_plan.cpp tuning.cpp)
 target_link_libraries(camtrig_pipeline PUBLIC camtrig_capture camtrig_trigger camtrig_gpu)

@@ -1,6 +1,7 @@
 #include "pipeline/decider.hpp"
 
 #include <algorithm>
+#include <thread>
 #include <utility>
 
 // A frame's way from camera to disk:
@@ -23,13 +24,13 @@ Decider::Decider(Ring& ring, const SourceInfo& source, Setup setup, Recorder* re
       orders_(orders),
       board_(board),
       observer_(std::move(observer)),
-      trigger_(setup_.tuning.rules, setup_.tuning.epochs),
+      announcer_(board),
       history_(ring, recorder != nullptr),
       events_(history_, recorder, [&board](Event event) { board.post(std::move(event)); }),
       idler_(ring.decider_bell, source),
       in_flight_(ring.arena.slots()) {
-  history_.set_length(setup_.tuning.history);
-  events_.set_budget(setup_.budget);
+  history_.set_length(setup_.shares.history);
+  events_.set_budget(setup_.shares.budget);
   runs_.reserve(max_measures);
 }
 
@@ -43,15 +44,24 @@ void Decider::run(const std::stop_token& stop) {
       busy |= obey();
       if (!analysis_error_) busy |= submit();
       if (!analysis_error_) busy |= collect();
+      if (busy) {
+        ring_.source_bell.ring();
+      } else if (!wind_up()) {
+        pause();
+      }
     } catch (const std::exception& error) {
       abandon_analysis(error.what());
     }
-    if (busy) {
-      ring_.source_bell.ring();
-    } else if (!wind_up()) {
-      idler_.pause(!in_flight_.empty());
-    }
   }
+}
+
+void Decider::pause() {
+  const bool waiting = in_flight_.empty();
+  const bool due = waiting && idler_.frame_is_due();
+  if (waiting && !analysis_error_) setup_.analyser->expect_frame(due);
+  if (waiting && !due) return idler_.sleep();
+  // Yielding is as quick as spinning on a core of its own, and kinder on a shared one.
+  std::this_thread::yield();
 }
 
 /// An order waits until no batch is in flight, so that it falls exactly between two frames.
@@ -86,8 +96,7 @@ bool Decider::collect() {
   const std::optional<Results> results = setup_.analyser->collect();
   if (!results) return false;
   for (int frame = 0; frame < results->frames; ++frame) {
-    decide(in_flight_.front(), results->findings + frame * trigger_.rules().size(),
-           results->counters_of(frame));
+    decide(in_flight_.front(), *results, frame);
     in_flight_.pop_front();
     board_.frames.store(++frames_, std::memory_order_relaxed);
   }
@@ -96,12 +105,13 @@ bool Decider::collect() {
   return true;
 }
 
-void Decider::decide(Slot slot, const Finding* findings, std::span<const std::uint32_t> counters) {
+void Decider::decide(Slot slot, const Results& batch, int index) {
   const FrameStamp stamp = ring_.stamp(slot);
   if (board_.judged_from < 0 && !trigger_.rules().empty() && trigger_.has_backgrounds())
     board_.judged_from = stamp.number;
-  const std::span<const Verdict> verdicts = trigger_.judge(stamp.number, findings);
-  if (observer_) observer_({stamp, trigger_.rules(), verdicts, counters});
+  const std::span<const Verdict> verdicts = trigger_.judge(stamp.number, batch, index);
+  if (observer_)
+    observer_({stamp, trigger_.rules(), verdicts, setup_.tuning.policy->settings_number});
   account_for_gap(ring_.labels[slot]);
   decided_ = stamp;
   history_.add(slot);
@@ -109,25 +119,27 @@ void Decider::decide(Slot slot, const Finding* findings, std::span<const std::ui
   bool fires = triggered_by_hand_;
   runs_.clear();
   for (const Verdict& verdict : verdicts) {
-    fires |= armed_ && verdict.run_start == stamp.number;
-    if (verdict.run_start) runs_.push_back({*verdict.run_start, verdict.finding.is_true != 0});
+    if (!verdict.run_fired) continue;
+    fires |= verdict.run_start == stamp.number;
+    runs_.push_back({*verdict.run_start, verdict.is_true});
   }
   if (fires) open_event(stamp);
   events_.advance(stamp.number, runs_);
+  announcer_.note_alarms(trigger_, stamp.number);
 }
 
 void Decider::open_event(const FrameStamp& stamp) {
   Event event{.policy = setup_.tuning.policy, .trigger = stamp};
-  for (std::size_t i = 0; armed_ && i < trigger_.rules().size(); ++i) {
+  for (std::size_t i = 0; i < trigger_.rules().size(); ++i) {
     const Rule& rule = trigger_.rules()[i];
     const Verdict& verdict = trigger_.verdicts()[i];
-    if (verdict.run_start != stamp.number) continue;
+    if (!verdict.run_fired || verdict.run_start != stamp.number) continue;
     const Region where = verdict.finding.where.region();
-    event.causes.push_back({rule.name, rule.explain(verdict.finding), verdict.finding.score,
-                            rule.threshold, where.empty() ? rule.measure.region : where});
+    event.causes.push_back({rule.name, trigger_.explain(i), verdict.finding.score, rule.threshold,
+                            where.empty() ? rule.region : where});
   }
   if (std::exchange(triggered_by_hand_, false))
-    event.causes.push_back({"manual", "triggered by hand"});
+    event.causes.push_back({manual_cause, "triggered by hand"});
   ++board_.events;
   events_.open(std::move(event));
 }
@@ -140,11 +152,9 @@ void Decider::account_for_gap(const Ring::Label& next) {
 }
 
 Setup Decider::change(Setup setup) {
-  Trigger trigger(setup.tuning.rules, setup.tuning.epochs);
-  setup.analyser->restore(trigger.inherit(trigger_, setup_.analyser->checkpoint()));
-  trigger_ = std::move(trigger);
-  history_.set_length(setup.tuning.history);
-  events_.set_budget(setup.budget);
+  setup.analyser->restore(setup.trigger.inherit(trigger_, setup_.analyser->checkpoint()));
+  history_.set_length(setup.shares.history);
+  events_.set_budget(setup.shares.budget);
   return std::exchange(setup_, std::move(setup));
 }
 
@@ -181,17 +191,7 @@ bool Decider::wind_up() {
 }
 
 void Decider::announce_state() {
-  if (phase_ != Phase::running) return;
-  StateChange change{trigger_.has_backgrounds() ? State::armed : State::learning,
-                     decided_.number + 1};
-  for (std::size_t i = 0; i < trigger_.rules().size(); ++i) {
-    const auto& start = trigger_.verdicts()[i].run_start;
-    if (start && decided_.number - *start >= setup_.tuning.stuck_after)
-      change = {State::stuck, change.frame, trigger_.rules()[i].name};
-  }
-  if (!armed_) change.state = State::disarmed;
-  if (trigger_.rules().empty()) change.state = State::no_rule;
-  if (change.state != board_.state) board_.post(std::move(change));
+  if (phase_ == Phase::running) announcer_.note_state(setup_, decided_.number + 1);
 }
 
 }  // namespace camtrig

@@ -7,20 +7,14 @@
 #include <vector>
 
 #include "capture/event_tracker.hpp"
+#include "pipeline/announcer.hpp"
 #include "pipeline/frame_report.hpp"
 #include "pipeline/idler.hpp"
 #include "pipeline/noticeboard.hpp"
 #include "pipeline/orders.hpp"
-#include "pipeline/tuning.hpp"
+#include "pipeline/setup.hpp"
 
 namespace camtrig {
-
-/// A tuning with what it takes to run it, made ready off the deciding thread.
-struct Setup {
-  Tuning tuning;
-  std::unique_ptr<Analyser> analyser;
-  std::int64_t budget = 0;  ///< Slots for recordings.
-};
 
 /// The deciding thread: takes each frame from the ring through analysis and verdict to the history
 /// and the recorder. Once `run` has started, members may be called only from an order.
@@ -33,7 +27,7 @@ class Decider {
   /// Returns once it is told to and the source has ended, with every event reported.
   void run(const std::stop_token& stop);
 
-  void set_armed(bool armed) { armed_ = armed; }
+  void set_armed(bool armed) { trigger_.set_armed(armed); }
   void relearn() { setup_.analyser->submit({}, trigger_.relearn()); }
   void trigger_next_frame() { triggered_by_hand_ = true; }
   /// Returns the old setup, for another thread to take apart.
@@ -41,10 +35,11 @@ class Decider {
   History& history() { return history_; }
 
  private:
+  void pause();
   bool obey();
   bool submit();
   bool collect();
-  void decide(Slot slot, const Finding* findings, std::span<const std::uint32_t> counters);
+  void decide(Slot slot, const Results& batch, int index);
   void open_event(const FrameStamp& stamp);
   void account_for_gap(const Ring::Label& next);
   bool wind_up();
@@ -57,7 +52,8 @@ class Decider {
   Orders& orders_;
   Noticeboard& board_;
   FrameObserver observer_;
-  Trigger trigger_;
+  Trigger& trigger_ = setup_.trigger;
+  Announcer announcer_;
   History history_;
   EventTracker events_;
   Idler idler_;
@@ -68,9 +64,10 @@ class Decider {
   FrameNumber next_to_submit_ = 0;
   FrameStamp decided_{.number = -1};
   std::int64_t frames_ = 0;
-  bool armed_ = true;
+
   bool triggered_by_hand_ = false;
   enum class Phase : std::uint8_t { running, saving, over } phase_ = Phase::running;
+
   std::optional<std::string> analysis_error_;
 };
 

@@ -12,7 +12,7 @@ struct FrameReport {
   const FrameStamp& stamp;
   std::span<const Rule> rules;
   std::span<const Verdict> verdicts;
-  std::span<const std::uint32_t> counters;  ///< If they were asked for.
+  int settings_number;  ///< Changes when `rules` may have.
 };
 
 /// Runs on the deciding thread for every frame, so it holds up the next.

@@ -10,37 +10,42 @@
 namespace camtrig {
 
 struct Pipeline::Parts {
-  Parts(const CameraSettings& first_settings, std::unique_ptr<Source> opened,
-        PipelineOptions options)
-      : settings(first_settings),
+  Parts(CameraSettings first_settings, std::unique_ptr<Source> opened, PipelineOptions options)
+      : settings(std::move(first_settings)),
         source(std::move(opened)),
-        observe_counters(options.observe_counters) {
+        observe_sums(options.observe_sums) {
     Tuning tuning = make_tuning(settings, source->info(), ++tunings);
     backend.emplace(settings.backend, source->info());
     use = {source->info(), options.archive != nullptr, backend->is_gpu()};
-    plan = plan_ring(settings, tuning, use, available_memory());
-    ring.emplace(use.source.layout, plan.slots);
+    ring.emplace(use.source.layout, ring_size(settings, tuning, use, available_memory()));
     if (use.source.live) ring->arena.commit();
-    backend->attach(ring->arena, plan.headroom);
+    backend->attach(ring->arena);
+    Setup setup = set_up(std::move(tuning));
     facts = {use.source,
              backend->name(),
              backend->description(),
-             plan.slots,
+             ring->arena.slots(),
              std::ssize(ring->arena.bytes()),
-             plan.budget(tuning, use) / tuning.event_frames(),
-             tuning.epochs.learn};
+             setup.shares.budget / setup.tuning.event_frames(),
+             setup.tuning.epochs.learn};
+    for (const Rule& rule : setup.tuning.rules)
+      if (!rule.caveat.empty()) facts.caveats.push_back(rule.name + ": " + rule.caveat);
     if (use.saves)
       recorder.emplace(*ring, use.source.layout, std::move(options.archive),
                        [this](Event event) { board.post(std::move(event)); });
-    decider.emplace(*ring, use.source, set_up(std::move(tuning)), recorder ? &*recorder : nullptr,
-                    orders, board, std::move(options.observer));
+    decider.emplace(*ring, use.source, std::move(setup), recorder ? &*recorder : nullptr, orders,
+                    board, std::move(options.observer));
   }
 
   Setup set_up(Tuning tuning) const {
-    Analysis analysis = analysis_for(use.source.layout, tuning.rules);
-    analysis.returns_counters = observe_counters;
-    const std::int64_t budget = plan.budget(tuning, use);
-    return {std::move(tuning), backend->make_analyser(analysis), budget};
+    for (Rule& rule : tuning.rules)
+      if (observe_sums && rule.work)
+        rule.work->scorer = Scorer(SumsReporter{rule.work->measure.size()});
+    const Analysis analysis = analysis_for(use.source.layout, tuning.rules);
+    Trigger trigger(tuning.rules, tuning.epochs);
+    const RingShares shares = share_ring(ring->arena.slots(), tuning, use);
+    return {std::move(tuning), shares, std::move(trigger),
+            backend->make_analyser(analysis, shares.headroom)};
   }
 
   /// Has the deciding thread call `act(frame)`.
@@ -74,10 +79,10 @@ struct Pipeline::Parts {
   // Each is destroyed before those above it, which it may use.
   const CameraSettings settings;
   std::unique_ptr<Source> source;
-  bool observe_counters;
+  bool observe_sums;
   std::atomic<int> tunings = 0;
   RingUse use;
-  RingPlan plan;
+
   Facts facts;
   Noticeboard board;
   std::optional<Ring> ring;
@@ -116,6 +121,7 @@ Status Pipeline::status() const {
   Status status{board.state,  board.frames,         {},
                 board.events, board.unsaved_events, board.judged_from};
   std::ranges::copy(parts_->ring->lost, status.lost_by_cause.begin());
+  status.alarming_rules = board.alarming_rules();
   return status;
 }
 
@@ -131,19 +137,20 @@ std::future<FrameNumber> Pipeline::trigger(FrameNumber from) {
   return parts_->command(from, [&decider = *parts_->decider] { decider.trigger_next_frame(); });
 }
 
-std::future<FrameNumber> Pipeline::change(const CameraSettings& settings, FrameNumber from) {
+std::future<FrameNumber> Pipeline::apply(Setup setup, FrameNumber from) {
+  // The old setup takes the new one's place in the order, and goes when the answer is dropped.
+  return parts_->command(from, [&decider = *parts_->decider, setup = std::move(setup)]() mutable {
+    setup = decider.change(std::move(setup));
+  });
+}
+
+Setup Pipeline::prepare(const CameraSettings& settings) {
   Parts& parts = *parts_;
   if (settings.source != parts.settings.source || settings.ring != parts.settings.ring ||
       settings.backend != parts.settings.backend)
     throw UsageError("camera {}: its source, rate, ring and back end change only with a restart",
                      settings.name);
-  Tuning tuning = make_tuning(settings, parts.use.source, ++parts.tunings);
-  parts.plan.check(tuning, parts.use);
-  // The old setup takes the new one's place in the order, and goes when the answer is dropped.
-  return parts.command(
-      from, [&decider = *parts.decider, setup = parts.set_up(std::move(tuning))]() mutable {
-        setup = decider.change(std::move(setup));
-      });
+  return parts.set_up(make_tuning(settings, parts.use.source, ++parts.tunings));
 }
 
 bool Pipeline::look_at(std::variant<FrameNumber, UtcTime> when,

@@ -10,6 +10,7 @@
 #include "capture/archive.hpp"
 #include "pipeline/camera_settings.hpp"
 #include "pipeline/frame_report.hpp"
+#include "pipeline/setup.hpp"
 #include "pipeline/status.hpp"
 
 namespace camtrig {
@@ -17,7 +18,7 @@ namespace camtrig {
 struct PipelineOptions {
   std::unique_ptr<Archive> archive;  ///< Without one, events are only listed.
   FrameObserver observer;
-  bool observe_counters = false;
+  bool observe_sums = false;  ///< Each rule's report is its raw sums, and nothing is judged.
 };
 
 /// One camera: its source, ring, analyser and recorder, and their threads. Any thread may call it.
@@ -43,9 +44,11 @@ class Pipeline {
   /// The old backgrounds stand until the new ones are learnt.
   std::future<FrameNumber> relearn(FrameNumber from = 0);
   std::future<FrameNumber> trigger(FrameNumber from = 0);
-  /// A rule that measures the same keeps its background. Throws UsageError, and changes nothing,
-  /// if the settings cannot work or need a restart.
-  std::future<FrameNumber> change(const CameraSettings& settings, FrameNumber from = 0);
+  /// A rule that measures the same keeps its background.
+  std::future<FrameNumber> apply(Setup setup, FrameNumber from = 0);
+
+  /// For `apply`. Throws UsageError if the settings cannot work, or need a restart.
+  Setup prepare(const CameraSettings& settings);
 
   /// Shows the newest frame of the history that is no later than `when`, on the caller's thread.
   /// False if there is none.
@@ -61,6 +64,7 @@ class Pipeline {
     std::int64_t ring_bytes = 0;
     std::int64_t events_that_fit = 0;  ///< Waiting to be saved, if none overlap.
     std::int64_t learning_frames = 0;
+    std::vector<std::string> caveats;
   };
   const Facts& facts() const;
 

@@ -15,8 +15,8 @@ std::int64_t slot_bytes(const RingUse& use) {
   return static_cast<std::int64_t>(Arena::slot_bytes(use.source.layout));
 }
 
-std::int64_t history_slots(const Tuning& tuning, const RingUse& use) {
-  return use.saves ? tuning.history : 0;
+std::int64_t least_history(const Tuning& tuning, const RingUse& use) {
+  return use.saves ? tuning.policy->pre + 1 : 0;
 }
 
 /// A source that waits lets a recording stream through, so it reserves none.
@@ -31,7 +31,8 @@ std::int64_t usual_headroom(const RingUse& use) {
   const std::int64_t frames =
       use.source.live ? std::max<std::int64_t>(config::seconds(0.1).frames(use.source.fps), 256)
                       : 4096;
-  const std::int64_t bytes = (use.source.live ? 256 : use.on_gpu ? 64 : 12) * megabyte;
+  const std::int64_t offline = use.on_gpu ? 64 : 12;
+  const std::int64_t bytes = (use.source.live ? 256 : offline) * megabyte;
   return std::max(std::min(frames, bytes / slot_bytes(use)), least_headroom);
 }
 
@@ -42,26 +43,13 @@ std::string describe(std::int64_t slots, const RingUse& use) {
 
 }  // namespace
 
-std::int64_t RingPlan::budget(const Tuning& tuning, const RingUse& use) const {
-  if (!use.source.live) return std::numeric_limits<std::int64_t>::max();
-  return slots - headroom - history_slots(tuning, use);
-}
-
-void RingPlan::check(const Tuning& tuning, const RingUse& use) const {
-  const std::int64_t needed = history_slots(tuning, use) + event_slots(tuning, use) + headroom;
-  if (needed > slots)
-    throw UsageError(
-        "pre = {} and post = {} frames need a ring of {}, and the one in use has {}: "
-        "shorten them, or restart",
-        tuning.policy->pre, tuning.policy->post, describe(needed, use), describe(slots, use));
-}
-
-RingPlan plan_ring(const CameraSettings& settings, const Tuning& tuning, const RingUse& use,
-                   std::int64_t memory) {
-  const std::int64_t history = history_slots(tuning, use);
+Slot ring_size(const CameraSettings& settings, const Tuning& tuning, const RingUse& use,
+               std::int64_t memory) {
+  const std::int64_t history = least_history(tuning, use);
   const std::int64_t event = event_slots(tuning, use);
   const std::int64_t least = history + event + least_headroom;
-  const std::int64_t usual = std::max(3 * (event - 1), history + 2 * event + usual_headroom(use));
+  const std::int64_t usual =
+      std::max(3 * (event - 1), (use.saves ? tuning.history : 0) + 2 * event + usual_headroom(use));
   const std::int64_t most =
       std::min(memory / 10 * 9 / (slot_bytes(use) + bookkeeping_per_slot), most_slots);
   const std::string key = settings.prefix() + "ring";
@@ -87,10 +75,25 @@ RingPlan plan_ring(const CameraSettings& settings, const Tuning& tuning, const R
     slots = use.source.live ? given : std::min(given, usual);
   }
 
+  return static_cast<Slot>(slots);
+}
+
+RingShares share_ring(Slot slots, const Tuning& tuning, const RingUse& use) {
+  const std::int64_t event = event_slots(tuning, use);
+  const std::int64_t spare = slots - least_history(tuning, use) - event;
+  if (spare < least_headroom)
+    throw UsageError(
+        "pre = {} and post = {} frames need a ring of {}, and the one in use has {}: shorten them, "
+        "or restart",
+        tuning.policy->pre, tuning.policy->post, describe(slots - spare + least_headroom, use),
+        describe(slots, use));
   // In a tight ring a second event comes before full headroom, but not before all of it.
-  const std::int64_t spare = slots - history - event;
-  return {static_cast<Slot>(slots),
-          std::min(std::max({spare - event, spare / 4, least_headroom}), usual_headroom(use))};
+  const std::int64_t headroom =
+      std::min(std::max({spare - event, spare / 4, least_headroom}), usual_headroom(use));
+  const std::int64_t history =
+      use.saves ? std::min(tuning.history, slots - headroom - event) : tuning.history;
+  return {history, headroom,
+          use.source.live ? slots - headroom - history : std::numeric_limits<std::int64_t>::max()};
 }
 
 }  // namespace camtrig

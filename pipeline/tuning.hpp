@@ -6,6 +6,7 @@
 #include "capture/event.hpp"
 #include "capture/source.hpp"
 #include "pipeline/camera_settings.hpp"
+
 #include "trigger/epoch_clock.hpp"
 
 namespace camtrig {
@@ -16,13 +17,13 @@ struct Tuning {
   std::vector<Rule> rules;
   EpochLengths epochs;
   std::shared_ptr<const EventPolicy> policy;
-  std::int64_t history = 1;      ///< Frames that the history must keep.
+  std::int64_t history = 1;  ///< Frames that the history should keep; it must keep `pre` and one.
   std::int64_t stuck_after = 0;  ///< A run of more frames has outlasted its recording.
 
   std::int64_t event_frames() const { return policy->pre + 1 + policy->post; }
 };
 
 /// Throws UsageError at a setting that cannot work.
-Tuning make_tuning(const CameraSettings& settings, const SourceInfo& source, int number);
+Tuning make_tuning(const CameraSettings& given, const SourceInfo& source, int number);
 
 }  // namespace camtrig

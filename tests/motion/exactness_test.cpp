@@ -7,6 +7,7 @@
 #include "tests/support/checks.hpp"
 #include "trigger/cpu/measurer.hpp"
 #include "trigger/cpu/scoring.hpp"
+#include "trigger/rules/rule_settings.hpp"
 
 namespace camtrig::test {
 namespace {
@@ -59,18 +60,20 @@ void expect_same_with_a_crew(const Scene& scene) {
   constexpr int pieces = 3;
   Simulator simulator(scene);
   const FrameLayout layout = simulator.info().layout;
-  const Rule rule = MotionSettings{}.make_rule({layout, scene.fps, layout.whole(), "motion"});
-  const Plan plan = make_plan(layout, {&rule.measure, 1});
+  const auto rules =
+      make_rules({{.name = "motion", .kind = MotionSettings{}}}, layout, scene.fps, "");
+  const Analysis analysis = analysis_for(layout, rules);
+  const Plan& plan = analysis.plan;
   Measurer measurer(plan);
   const Arena arena(layout, 1);
   std::vector<std::uint32_t> sums(plan.size);
 
-  Scorer solo = rule.scorer;
-  Scorer crew = rule.scorer;
+  Scorer solo = analysis.scorers[0];
+  Scorer crew = solo;
   std::vector<std::byte> solo_block(solo.background_bytes());
   std::vector<std::byte> crew_block(solo_block.size());
-  solo.attach(solo_block.data());
-  crew.attach(crew_block.data());
+  solo.attach(solo_block.data(), nullptr);
+  crew.attach(crew_block.data(), nullptr);
 
   Finding finding;
   const Lesson lesson{1, sums.data(), 0, &finding, 0};
@@ -86,11 +89,11 @@ void expect_same_with_a_crew(const Scene& scene) {
     measurer.measure(arena[0], 0, layout.height, sums.data());
     const EpochMarks marks{.primes = !clock.started(), .ends = {clock.advance(1)}};
     marks.passes_before(learn);
-    finding = score_on_cpu(solo, sums.data(), 0, 1);
+    finding = score_on_cpu(solo, {.sums = sums.data()}, 0, 1);
     Finding merged;
     Crew::run([&] {
       for (int piece = 0; piece < pieces; ++piece) {
-        const Finding part = crew.score<Crew>(sums.data(), piece, pieces);
+        const Finding part = crew.score<Crew>({.sums = sums.data()}, piece, pieces);
         if (Crew::lane() == 0) merged = MergeFindings{}(part, merged);
       }
     });

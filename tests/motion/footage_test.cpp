@@ -42,7 +42,8 @@ TEST(MotionVideo, SeesThroughRealCodecs) {
         {"-c:v", "mpeg4", "-q:v", "4"}}) {
     for (const char* name : {"still", "speck", "patch", "creeper", "large+exposure_step",
                              "still+flicker", "still+two_lamps", "still+shake"}) {
-      Scene scene = draw_trial(name, seed++, 90);
+      // Flicker that repeats every three frames or so is a limit: see docs/motion.md.
+      Scene scene = draw_trial(name, seed++, 140);
       scene.bits = 8;
       scene.mosaic = Mosaic::none;
       encode(scene, codec, folder / "clip.avi");

@@ -15,7 +15,10 @@ std::int64_t epoch_frames(double fps) {
 Rig::Rig(const FrameLayout& layout, double fps, const RigOptions& options, Slot slots)
     : frame_bytes_(layout.bytes()),
       arena_(layout, slots),
-      trigger_(make_rules({{.name = "motion", .kind = options.motion, .region = options.region}},
+      trigger_(make_rules({{.name = "motion",
+                            .kind = options.motion,
+                            .region = options.region,
+                            .ignore = options.ignore}},
                           layout, fps, "rule."),
                {options.learn.value_or(epoch_frames(fps)), epoch_frames(fps)}),
       analyser_(make_cpu_analyser(arena_, analysis_for(layout, trigger_.rules()), options.threads,
@@ -30,7 +33,7 @@ std::span<const Finding> Rig::judge(std::span<const Slot> slots) {
   const Results results = *analyser_->collect();
   findings_.clear();
   for (int i = 0; i < results.frames; ++i, ++next_) {
-    const Verdict& verdict = trigger_.judge(next_, results.findings + i)[0];
+    const Verdict& verdict = trigger_.judge(next_, results, i)[0];
     findings_.push_back(verdict.finding);
     if (verdict.run_start == next_) events_.push_back(next_);
   }

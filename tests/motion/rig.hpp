@@ -15,6 +15,7 @@ namespace camtrig::test {
 struct RigOptions {
   MotionSettings motion;
   std::optional<Region> region;
+  std::vector<Region> ignore;
   std::optional<std::int64_t> learn;  ///< Default: one epoch.
   int batch = 16;
   int threads = 1;

@@ -39,6 +39,17 @@ TEST(MotionSettings, ARegionSeesOnlyWhatIsInIt) {
   EXPECT_THAT(watch(scene, {.region = hull(beside, speck)}).events, ElementsAre(150));
 }
 
+TEST(MotionSettings, AMaskHidesAnObjectAndLeavesTheRestSensitive) {
+  Scene scene = scene_of(
+      {{.kind = Kind::patch, .first = 150, .contrast = 0.5}, {.kind = Kind::speck, .first = 160}});
+  scene.flicker = sim::Flicker{};
+  scene.banding = 0.006;
+  const Region patch = watch(scene).findings[150].where.region();
+  const Region margin{patch.x - 3, patch.y - 3, patch.width + 6, patch.height + 6};
+  EXPECT_THAT(watch(scene, {.ignore = {intersection(margin, {0, 0, 160, 128})}}).events,
+              ElementsAre(160));
+}
+
 TEST(MotionSettings, ATileOfOnePixelNeverCounts) {
   Scene scene = scene_of({});
   scene.flicker = sim::Flicker{};

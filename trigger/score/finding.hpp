@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/region.hpp"
+#include "core/frame_layout.hpp"
 #include "trigger/score/team.hpp"
 
 namespace camtrig {
@@ -51,6 +51,14 @@ struct MergeFindings {
              greatest(a.where.right, b.where.right), greatest(a.where.bottom, b.where.bottom)},
             a.gain > b.gain ? a.sway : b.sway};
   }
+};
+
+/// What scoring a frame may read, and where it may report.
+struct Evidence {
+  const std::uint32_t* sums = nullptr;
+  const std::byte* pixels = nullptr;
+  std::uint32_t* report = nullptr;
+  FrameLayout layout;
 };
 
 /// One rule's sums and findings for consecutive frames, to learn from.

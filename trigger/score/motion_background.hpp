@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+
 #include "trigger/score/motion_habits.hpp"
 #include "trigger/score/motion_renewal.hpp"
 #include "trigger/score/motion_samples.hpp"
@@ -9,8 +11,11 @@ namespace camtrig {
 
 /// The motion rule's model with its learning steps, which `Scorer` describes.
 struct MotionBackground : motion::Model {
+  const Coverage* mask;
+
   /// How many pixels are in a tile's sum. A tile with none never counts.
   constexpr int pixels_in(int tile) const {
+    if (mask != nullptr) return std::popcount(mask[tile]) - 1;
     return static_cast<int>(pixels_of({tile % columns, tile / columns, 1, 1}).area()) - 1;
   }
 

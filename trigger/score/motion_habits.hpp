@@ -17,68 +17,72 @@ CAMTRIG_HOST_DEVICE float typical(const Model& model, OfTile of_tile) {
       .value;
 }
 
-/// A variance for each whole tile: the median, and the least of the top eighth.
-struct Spread {
-  float middle;
-  float high;
-};
-
-template <class Team, class OfTile>
-CAMTRIG_HOST_DEVICE Spread spread_of(const Model& model, OfTile variance_of) {
-  const auto median_from = [&](float lowest) {
-    return typical<Team>(model, [&](int tile) {
-      const float variance = variance_of(tile) / model.thinness(tile);
-      return variance >= lowest ? variance : -1.F;
-    });
-  };
-  const float middle = median_from(0);
-  return {middle, median_from(median_from(middle))};
+/// The share of the samples in use whose tile passes `test`.
+template <class Team, class Test>
+CAMTRIG_HOST_DEVICE float share(const Model& model, Test test) {
+  const Samples& samples = *model.samples;
+  constexpr int passed = 1 << 16;  // Both counts go in one sum.
+  const int counts = reduce<Team>({0, model.sample_count()}, 0, Add{}, [&](int i) {
+    return samples.scale[i] > 0 ? 1 + passed * int{test(samples.tile[i])} : 0;
+  });
+  const int passes = counts / passed;
+  return static_cast<float>(passes) / static_cast<float>(greatest(counts % passed, 1));
 }
 
 /// Whether the noise is a video codec's. A sensor repeats a sum only by chance, and its noise is
-/// alike in all tiles but for their brightness. `frames` is how many the variances rest on.
+/// alike in all tiles but for their brightness. The variances rest on so many `frames`.
 template <class Team>
-CAMTRIG_HOST_DEVICE bool is_compressed(const Model& model, float level, float frames) {
-  const Spread noise = spread_of<Team>(model, [&](int tile) {
-    return model.variance_in_row[tile] / greatest(model.level[tile] / level, 1.F);
-  });
-  const float deviation = std::sqrt(
-      typical<Team>(model, [&](int tile) { return model.variance[tile] / model.thinness(tile); }));
-  const float by_chance = 1 / (3.5F * Model::pixels_per_sum * deviation + 1);
-  const float repetition = typical<Team>(model, [&](int tile) { return model.repetition[tile]; });
+CAMTRIG_HOST_DEVICE bool is_compressed(const Model& model, float level, float variance,
+                                       float frames) {
   // A verdict of "compressed" is not given up lightly.
   const float proof = model.habits->compressed != 0 ? 0.7F : 1;
-  const bool uneven =
-      noise.high > noise.middle * (1 + proof * greatest(3.3F / std::sqrt(frames), 0.35F));
-  const bool strong = std::sqrt(noise.high) > proof * model.full_scale * (0.35F / 255);
-  return repetition > proof * least(0.02F + 3 * by_chance, 0.15F) ||
-         (uneven && strong && model.sample_count() >= 32);
+  const float by_chance = 1 / (3.5F * Model::pixels_per_sum * std::sqrt(variance) + 1);
+  const float often = proof * least(0.02F + 3 * by_chance, 0.15F);
+  if (share<Team>(model, [&](int tile) { return model.repetition[tile] > often; }) > 0.5F)
+    return true;
+  if (model.sample_count() < 32) return false;
+
+  const auto noise = [&](int tile) {
+    return model.variance_in_row[tile] /
+           (model.thinness(tile) * greatest(model.level[tile] / level, 1.F));
+  };
+  const float uneven = 1 + proof * greatest(3.3F / std::sqrt(frames), 0.35F);
+  const float strong = proof * model.full_scale * (0.35F / 255);
+  const float odd = greatest(uneven * typical<Team>(model, noise), strong * strong);
+  return share<Team>(model, [&](int tile) { return noise(tile) > odd; }) > 0.1F;
 }
 
 /// How much the tiles vary, by themselves and by rows.
 template <class Team>
-CAMTRIG_HOST_DEVICE void learn_noise(const Model& model, bool compressed) {
-  const Spread whole = spread_of<Team>(model, [&](int tile) { return model.variance[tile]; });
-  const float in_row = typical<Team>(
-      model, [&](int tile) { return model.variance_in_row[tile] / model.thinness(tile); });
+CAMTRIG_HOST_DEVICE void learn_noise(const Model& model, float level, float frames) {
+  const auto median_from = [&](float lowest, const float* variances) {
+    return typical<Team>(model, [&](int tile) {
+      const float variance = variances[tile] / model.thinness(tile);
+      return variance >= lowest ? variance : -1.F;
+    });
+  };
+  const float whole = median_from(0, model.variance);
+  const bool compressed = is_compressed<Team>(model, level, whole, frames);
+  float own = whole;
+  float banding = 0;
+  if (compressed) {
+    // A codec's errors wander from tile to tile, so all are taken for the worst eighth. Past its
+    // rounding noise it is short of bits, and then errs far beyond its average.
+    const float high = median_from(median_from(whole, model.variance), model.variance);
+    const float rounding = model.full_scale * (0.45F / 255);
+    own = high + 3 * greatest(high - rounding * rounding, 0.F);
+  } else if (constexpr int fewest_columns = 4; model.columns >= fewest_columns) {
+    const float in_row = median_from(0, model.variance_in_row);
+    own = whole > 1.6F * in_row ? in_row : whole;
+    banding = whole - own;
+  }
   once<Team>([&] {
-    constexpr int fewest_columns = 4;
     Habits& habits = *model.habits;
-    const bool banded =
-        !compressed && model.columns >= fewest_columns && whole.middle > 1.6F * in_row;
     habits.compressed = compressed;
-    habits.band_variance = banded ? whole.middle - in_row : 0;
-    if (compressed) {
-      // A codec holds a block for long and then corrects it in a jump, and its errors wander from
-      // tile to tile.
-      habits.floor = model.full_scale * (5.F / 255);
-      // Past its rounding noise it is short of bits, and then errs far beyond its average.
-      const float rounding = model.full_scale * (0.45F / 255);
-      habits.typical_variance = whole.high + 3 * greatest(whole.high - rounding * rounding, 0.F);
-    } else {
-      habits.floor = 0.6F;
-      habits.typical_variance = banded ? in_row : whole.middle;
-    }
+    habits.typical_variance = own;
+    habits.band_variance = banding;
+    // A codec holds a block for long, and then corrects it in a jump.
+    habits.floor = compressed ? model.full_scale * (5.F / 255) : 0.6F;
   });
 }
 
@@ -117,9 +121,7 @@ CAMTRIG_HOST_DEVICE void learn_habits(const Model& model, EpochEnd end) {
   const bool teaches =
       end != EpochEnd::none && (renewal == Renewal::replace || renewal == Renewal::blend);
   const EpochRecord& epoch = model.course->epoch;
-  if (teaches)
-    learn_noise<Team>(model,
-                      is_compressed<Team>(model, level, epoch.past_weight(renewal) + epoch.frames));
+  if (teaches) learn_noise<Team>(model, level, epoch.past_weight(renewal) + epoch.frames);
   once<Team>([&] {
     Course& course = *model.course;
     model.habits->typical_level = level;

@@ -167,11 +167,7 @@ struct Model : Setup {
   constexpr double* sum(int side) const { return sums + static_cast<std::size_t>(side) * cells; }
 
   /// The region's pixels in some of its tiles.
-  constexpr Region pixels_of(const Region& tiles) const {
-    const Region all = tiles_under(region);
-    return intersection(region, {(all.x + tiles.x) * tile_side, (all.y + tiles.y) * tile_side,
-                                 tiles.width * tile_side, tiles.height * tile_side});
-  }
+  constexpr Region pixels_of(const Region& tiles) const { return pixels_in_tiles(region, tiles); }
 
   static constexpr int pixels_per_sum = tile_side * tile_side - 1;
   /// How many times the variance of a whole tile this one has, having fewer pixels.

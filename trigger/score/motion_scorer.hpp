@@ -200,8 +200,9 @@ class Comparison {
 struct MotionScorer {
   motion::Setup setup;
   float sensitivity;
+  const Coverage* mask = nullptr;
 
-  CAMTRIG_HOST_DEVICE MotionBackground carve(Carver& block) const { return {{block, setup}}; }
+  CAMTRIG_HOST_DEVICE MotionBackground carve(Carver& block) const { return {{block, setup}, mask}; }
   constexpr int parts() const { return tiles_under(setup.region).height; }
 
   template <class Team>

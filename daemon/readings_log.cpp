@@ -1,0 +1,84 @@
+#include "daemon/readings_log.hpp"
+
+#include <spdlog/pattern_formatter.h>
+#include <spdlog/sinks/rotating_file_sink.h>
+#include <spdlog/spdlog.h>
+
+#include "daemon/readings_table.hpp"
+
+namespace camtrig {
+
+void ReadingsLogSettings::declare(const config::Section& section) {
+  section.add(
+      "log", log, config::flag(),
+      "Whether `serve` writes scores and readings to CAMERA_readings.csv in `recording.dir`.");
+  section.add("every", every, config::integer(1, 1'000'000'000, "frames"),
+              "It writes one row for this many frames.");
+  section.add("file_mb", file_mb, config::integer(1, 100'000, "MB"),
+              "At this size it starts a new file.");
+  section.add("files", files, config::integer(1, 1000),
+              "How many older files it keeps, numbered from 1.");
+}
+
+ReadingsLog::ReadingsLog(std::filesystem::path file, const ReadingsLogSettings& settings)
+    : file_(std::move(file)), settings_(settings) {}
+
+void ReadingsLog::add(const FrameReport& frame) {
+  if (frame.stamp.number % settings_.every != 0) return;
+  gather_readings(frame, UtcTime{}, row_);
+  const bool needs_header = frame.settings_number != announced_settings_;
+  if (cells_.write_available() < row_.size() + 2 ||
+      (needs_header && !headers_.push(readings_header(frame.rules)))) {
+    ++dropped_;
+    return;
+  }
+  if (needs_header) cells_.push(0);
+  announced_settings_ = frame.settings_number;
+  row_.insert(row_.begin(), static_cast<double>(row_.size()));
+  cells_.push(row_.data(), row_.size());
+}
+
+void ReadingsLog::write_queued() {
+  std::vector<double> row;
+  try {
+    // Only as much as has queued by now, however fast more comes.
+    for (std::size_t left = cells_.read_available(); left > 0; left -= 1 + row.size()) {
+      row.resize(static_cast<std::size_t>(cells_.front()));
+      cells_.pop();
+      cells_.pop(row.data(), row.size());
+      if (row.empty()) {
+        headers_.consume_one([this](const std::string& header) {
+          if (std::exchange(header_, header) != header) sink_.reset();
+        });
+        continue;
+      }
+      if (!sink_) start_file();
+      sink_->log({"", spdlog::level::info, readings_row(row)});
+    }
+    if (sink_) sink_->flush();
+    if (const auto dropped = dropped_.exchange(0); dropped > 0)
+      spdlog::warn("{} lacks {} rows that came too fast: raise readings.every", file_.native(),
+                   dropped);
+    failing_ = false;
+  } catch (const spdlog::spdlog_ex& error) {
+    if (!std::exchange(failing_, true))
+      spdlog::error("readings are not being logged: {}", error.what());
+  }
+}
+
+/// Each file has one header, so other columns start another file, as does each run.
+void ReadingsLog::start_file() {
+  spdlog::file_event_handlers handlers;
+  handlers.after_open = [this](const std::string& name, std::FILE* file) {
+    if (std::error_code absent; std::filesystem::file_size(name, absent) == 0)
+      std::fputs(header_.c_str(), file);
+  };
+  std::error_code absent;
+  const bool has_rows = std::filesystem::exists(file_, absent);
+  sink_ = std::make_shared<spdlog::sinks::rotating_file_sink_st>(
+      file_, std::size_t{1'000'000} * settings_.file_mb, settings_.files, has_rows, handlers);
+  sink_->set_formatter(
+      std::make_unique<spdlog::pattern_formatter>("%v", spdlog::pattern_time_type::utc, ""));
+}
+
+}  // namespace camtrig

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+
+#include "pipeline/noticeboard.hpp"
+#include "pipeline/setup.hpp"
+
+namespace camtrig {
+
+/// Posts each change of a running camera's state and alarms. Deciding thread only.
+class Announcer {
+ public:
+  explicit Announcer(Noticeboard& board) : board_(board) {}
+
+  /// After each frame, so that an alarm of one frame is told too.
+  void note_alarms(const Trigger& trigger, FrameNumber frame);
+  /// After each batch and order. `next` is the first frame not yet decided.
+  void note_state(const Setup& setup, FrameNumber next);
+
+ private:
+  Noticeboard& board_;
+  std::optional<State> state_;
+  std::set<std::string> raised_;
+};
+
+}  // namespace camtrig
