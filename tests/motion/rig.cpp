@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "capture/sim/simulator.hpp"
 #include "trigger/cpu/cpu_analyser.hpp"
 #include "trigger/rules/rule_settings.hpp"
 
@@ -14,7 +15,10 @@ std::int64_t epoch_frames(double fps) {
 Rig::Rig(const FrameLayout& layout, double fps, const RigOptions& options, Slot slots)
     : frame_bytes_(layout.bytes()),
       arena_(layout, slots),
-      trigger_(make_rules({{.name = "motion", .kind = options.motion, .region = options.region}},
+      trigger_(make_rules({{.name = "motion",
+                            .kind = options.motion,
+                            .region = options.region,
+                            .ignore = options.ignore}},
                           layout, fps, "rule."),
                {options.learn.value_or(epoch_frames(fps)), epoch_frames(fps)}),
       analyser_(make_cpu_analyser(arena_, analysis_for(layout, trigger_.rules()), options.threads,
@@ -49,6 +53,11 @@ Watched watch(FrameReader& clip, const RigOptions& options) {
   }
   watched.events = rig.events();
   return watched;
+}
+
+Watched watch(const Scene& scene, const RigOptions& options) {
+  Simulator simulator(scene);
+  return watch(simulator, options);
 }
 
 }  // namespace camtrig::test

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "capture/sim/scene.hpp"
 #include "formats/frame_reader.hpp"
 #include "trigger/rules/motion.hpp"
 #include "trigger/trigger.hpp"
@@ -14,6 +15,7 @@ namespace camtrig::test {
 struct RigOptions {
   MotionSettings motion;
   std::optional<Region> region;
+  std::vector<Region> ignore;
   std::optional<std::int64_t> learn;  ///< Default: one epoch.
   int batch = 16;
   int threads = 1;
@@ -51,5 +53,6 @@ struct Watched {
 };
 
 Watched watch(FrameReader& clip, const RigOptions& options = {});
+Watched watch(const Scene& scene, const RigOptions& options = {});
 
 }  // namespace camtrig::test

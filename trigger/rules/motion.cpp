@@ -101,10 +101,11 @@ Rule MotionSettings::make_rule(const RuleContext& context) const {
                           longest);
 
   const auto rearm_frames = std::max<std::int64_t>(4, config::seconds(0.05).frames(context.fps));
-  const MotionScorer scorer{.region = region,
-                            .full_scale = static_cast<float>(context.layout.full_scale()),
-                            .sensitivity = static_cast<float>(sensitivity),
-                            .rearm_frames = rearm_frames};
+  const auto full_scale = static_cast<float>(context.layout.full_scale());
+  // One colour of a mosaic saturates well before the mean of all.
+  const float saturates_from = (context.layout.mosaic == Mosaic::none ? 0.72F : 0.55F) * full_scale;
+  const MotionScorer scorer{.setup = {region, full_scale, saturates_from, rearm_frames},
+                            .sensitivity = static_cast<float>(sensitivity)};
   return {.work = {{{.kind = MeasureKind::tile_sums, .region = region}, Scorer(scorer)}},
           .make_judge =
               [settings = *this, fps = context.fps](const Rule& rule) {
