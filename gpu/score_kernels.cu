@@ -19,6 +19,12 @@ struct Warp {
     return cub::ShuffleIndex<lanes>(cub::WarpReduce<T>(storage).Reduce(mine, as_cub(how)), 0, ~0U);
   }
 
+  template <class T, class Body>
+  static __device__ void with_scratch(Body body) {
+    __shared__ T scratch;
+    body(scratch);
+  }
+
  private:
   // CUB reduces integers in one instruction if it recognises the operation.
   static __device__ cuda::std::plus<> as_cub(Add) { return {}; }

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
 
+#include "core/host_device.hpp"
 #include "core/region.hpp"
 
 namespace camtrig {
@@ -29,6 +31,14 @@ constexpr Region pixels_in_tiles(const Region& region, const Region& tiles) {
 /// A bit for each pixel of a tile, in reading order.
 using Coverage = std::uint64_t;
 constexpr Coverage whole_tile = ~Coverage{0};
+
+CAMTRIG_HOST_DEVICE int pixels_in_coverage(Coverage coverage) {
+#ifdef __CUDA_ARCH__
+  return __popcll(coverage);  // On a GPU, std::popcount compiles but does not count.
+#else
+  return std::popcount(coverage);
+#endif
+}
 
 /// The pixels of the frame's tile (x, y) that lie in a region.
 constexpr Coverage coverage_of(const Region& region, int x, int y) {

@@ -76,13 +76,15 @@ struct Lesson {
 
   /// Calls `body(frame, count)` over the frames in order, with `count` as a compile-time constant.
   /// Taking several frames at once saves most loads and stores of the running totals.
-  template <class Body>
+  template <class Team, class Body>
   CAMTRIG_HOST_DEVICE void in_groups(Body body) const {
-    constexpr int group = 8;
     int frame = 0;
-    for (; frame + group <= frames; frame += group)
-      body(frame, std::integral_constant<int, group>{});
-    for (; frame < frames; ++frame) body(frame, std::integral_constant<int, 1>{});
+    const auto take = [&](auto group) {
+      for (; frame + group.value <= frames; frame += group.value) body(frame, group);
+    };
+    if constexpr (Team::lanes > 8) take(std::integral_constant<int, Team::lanes>{});
+    take(std::integral_constant<int, 8>{});
+    take(std::integral_constant<int, 1>{});
   }
 };
 

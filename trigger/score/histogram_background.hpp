@@ -28,7 +28,7 @@ struct HistogramBackground {
   template <class Team>
   CAMTRIG_HOST_DEVICE void tally(const Lesson& lesson, Range range) const {
     if (range.begin == 0) epoch->note<Team>(lesson);
-    lesson.in_groups([&](int first, auto group) {
+    lesson.in_groups<Team>([&](int first, auto group) {
       for_each<Team>(range, [&](int bin) {
         double total = sum[bin];
         double squares = sum_of_squares[bin];

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <bit>
-
 #include "trigger/score/motion_habits.hpp"
 #include "trigger/score/motion_renewal.hpp"
 #include "trigger/score/motion_samples.hpp"
@@ -14,8 +12,8 @@ struct MotionBackground : motion::Model {
   const Coverage* mask;
 
   /// How many pixels are in a tile's sum. A tile with none never counts.
-  constexpr int pixels_in(int tile) const {
-    if (mask != nullptr) return std::popcount(mask[tile]) - 1;
+  CAMTRIG_HOST_DEVICE int pixels_in(int tile) const {
+    if (mask != nullptr) return pixels_in_coverage(mask[tile]) - 1;
     return static_cast<int>(pixels_of({tile % columns, tile / columns, 1, 1}).area()) - 1;
   }
 
@@ -40,12 +38,9 @@ struct MotionBackground : motion::Model {
   CAMTRIG_HOST_DEVICE void tally(const Lesson& lesson, Range range) const {
     const Range mine = rows_from(range);
     if (mine.begin == mine.end) return;
-    lesson.in_groups([&](int first, auto group) {
-      const motion::Tally<Team, decltype(group)::value> frames(*this, lesson, first);
-      for (int row = mine.begin; row < mine.end; ++row) frames.add_row(row);
-      if (mine.begin == 0) frames.add_to_course();
-    });
-    if (mine.begin == 0) course->epoch.note<Team>(lesson);
+    for (int row = mine.begin; row < mine.end; ++row)
+      motion::RowTally<Team>(*this, lesson, row).add_lesson();
+    if (mine.begin == 0) motion::tally_course<Team>(*this, lesson);
   }
 
   template <class Team>

@@ -21,14 +21,20 @@ namespace camtrig {
 
 struct Solo {
   static constexpr int lanes = 1;
-  static int lane() { return 0; }
+  static constexpr int lane() { return 0; }
   /// Combines one value from each lane, and gives every lane the result.
   template <class T, class Combine>
-  static T combine(const T& mine, Combine /*unused*/) {
+  static constexpr T combine(const T& mine, Combine /*unused*/) {
     return mine;
   }
   /// Makes what each lane has written visible to the others.
   static void sync() {}
+  /// Calls `body` with a T that all lanes share.
+  template <class T, class Body>
+  static void with_scratch(Body body) {
+    T scratch;
+    body(scratch);
+  }
 };
 
 /// Indices `begin` up to `end`.
