@@ -40,14 +40,15 @@ TEST(MotionSettings, ARegionSeesOnlyWhatIsInIt) {
 }
 
 TEST(MotionSettings, AMaskHidesAnObjectAndLeavesTheRestSensitive) {
-  Scene scene = scene_of(
-      {{.kind = Kind::patch, .first = 150, .contrast = 0.5}, {.kind = Kind::speck, .first = 160}});
+  Scene scene = scene_of({{.kind = Kind::speck, .first = 150, .every = 200}});
   scene.flicker = sim::Flicker{};
   scene.banding = 0.006;
-  const Region patch = watch(scene).findings[150].where.region();
-  const Region margin{patch.x - 3, patch.y - 3, patch.width + 6, patch.height + 6};
-  EXPECT_THAT(watch(scene, {.ignore = {intersection(margin, {0, 0, 160, 128})}}).events,
-              ElementsAre(160));
+  const Watched all = watch(scene);
+  ASSERT_THAT(all.events, ElementsAre(150, 350, 550));
+  const Region second = all.findings[350].where.region();
+  const Region around{second.x - 3, second.y - 3, second.width + 6, second.height + 6};
+  const RigOptions masked{.ignore = {intersection(around, {0, 0, scene.width, scene.height})}};
+  EXPECT_THAT(watch(scene, masked).events, ElementsAre(150, 550));
 }
 
 TEST(MotionSettings, ATileOfOnePixelNeverCounts) {

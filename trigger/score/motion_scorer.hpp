@@ -34,12 +34,12 @@ class Comparison {
 
     // An object drags the mean of its row along.
     if (peak >= 1) offset = median_offset(row);
-    const Finding tiles = hits_of(row, alone);
+    const Finding tiles = hits_of<5>(row, alone);
     if (tiles.is_true != 0) return tiles;
 
     const Beside above = beside(row, row > 0 ? -1 : 0);
     const Beside below = beside(row, row + 1 < model_.row_count() ? 1 : 0);
-    return hits_of(row, [&](int column) {
+    return hits_of<1>(row, [&](int column) {
       const float own = alone(column);
       if (own < suspect * suspect) return own;
       return greatest(own, greatest(pooled_score(first, column, offset, above),
@@ -137,9 +137,9 @@ class Comparison {
                                  [&](int column) { return bits_of(score(column)); }));
   }
 
-  template <class Score>
+  template <int Overlap, class Score>
   CAMTRIG_HOST_DEVICE Finding hits_of(int row, Score score) const {
-    const Hits hits = reduce<Team>({0, model_.columns}, Hits{}, Hits{}, [&](int column) {
+    const Hits hits = reduce<Team, Overlap>({0, model_.columns}, Hits{}, Hits{}, [&](int column) {
       const float squared = score(column);
       const bool hit = squared >= 1;
       return Hits{bits_of(squared), hit ? 1U : 0U, hit ? column : max_frame_side, hit ? column : 0};

@@ -98,12 +98,12 @@ CAMTRIG_HOST_DEVICE void for_each(Range range, Body body) {
   for (int i = range.begin + Team::lane(); i < range.end; i += Team::lanes) body(i);
 }
 
-/// Combines `term(i)` over the range, from `identity`.
-template <class Team, class T, class Combine, class Term>
+/// Combines `term(i)` over the range, from `identity`. A warp takes `Overlap` terms at once.
+template <class Team, int Overlap = 5, class T, class Combine, class Term>
 CAMTRIG_HOST_DEVICE T reduce(Range range, T identity, Combine combine, Term term) {
   T mine = identity;
 #ifdef __CUDA_ARCH__
-#pragma unroll 5
+#pragma unroll Overlap
 #endif
   for (int i = range.begin + Team::lane(); i < range.end; i += Team::lanes)
     mine = combine(mine, term(i));
