@@ -1,5 +1,6 @@
 // Scores the motion rule at its defaults on every object under every disturbance and pair of
 // them, beside two usual rules at their best settings. The rivals see the first round only.
+// Then scores it on video that ffmpeg has compressed.
 //
 //     motion_scenes_bench [ROUNDS [SEED]]
 
@@ -125,6 +126,22 @@ void score(std::string_view title, const std::vector<std::string>& conditions, i
              clips * rounds);
 }
 
+void score_video(const std::vector<std::string>& codec, int rounds, std::uint64_t& seed) {
+  for (const char* light : {"still", "flicker"}) {
+    fmt::print("{}, {}: right of {}:", fmt::join(codec, " "), light, rounds);
+    for (const std::string_view object : test::objects) {
+      int right = 0;
+      for (int round = 0; round < rounds; ++round) {
+        const Scene scene =
+            test::draw_trial(fmt::format("{}+{}", object, light), seed++, round % 2 ? 1000 : 140);
+        right += test::is_right(scene, test::events_through_codec(scene, codec));
+      }
+      fmt::print(" {} {}", object, right);
+    }
+    fmt::print("\n");
+  }
+}
+
 }  // namespace
 }  // namespace camtrig
 
@@ -140,6 +157,8 @@ int main(int count, char** words) try {
   score("two disturbances", test::disturbance_pairs(), rounds, seed);
   score("LED flicker", {"led"}, rounds, seed);
   score("simulated codec", {"compressed"}, rounds, seed);
+  score_video({"-c:v", "libx264", "-crf", "23"}, rounds, seed);
+  score_video({"-c:v", "mpeg4", "-q:v", "4"}, rounds, seed);
 } catch (const std::exception& error) {
   std::fputs(fmt::format("{}\n", error.what()).c_str(), stderr);
   return 1;

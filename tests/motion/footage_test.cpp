@@ -35,7 +35,6 @@ TEST_F(MotionFootage, RealFlickerIsQuietWhereNoDropFlies) {
 }
 
 TEST(MotionVideo, SeesThroughRealCodecs) {
-  const TempDir folder;
   std::uint64_t seed = 1;
   for (const std::vector<std::string>& codec :
        {std::vector<std::string>{"-c:v", "libx264", "-crf", "23"},
@@ -43,11 +42,8 @@ TEST(MotionVideo, SeesThroughRealCodecs) {
     for (const char* name : {"still", "speck", "patch", "creeper", "large+exposure_step",
                              "still+flicker", "still+two_lamps", "still+shake"}) {
       // Flicker that repeats every three frames or so is a limit: see docs/motion.md.
-      Scene scene = draw_trial(name, seed++, 140);
-      scene.bits = 8;
-      scene.mosaic = Mosaic::none;
-      encode(scene, codec, folder / "clip.avi");
-      const std::vector<FrameNumber> events = watch(*open_reader(folder / "clip.avi")).events;
+      const Scene scene = draw_trial(name, seed++, 140);
+      const std::vector<FrameNumber> events = events_through_codec(scene, codec);
       EXPECT_TRUE(is_right(scene, events)) << codec[1] << ", " << name << ", " << describe(scene)
                                            << ": " << testing::PrintToString(events);
     }

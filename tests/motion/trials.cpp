@@ -10,6 +10,7 @@
 #include "capture/sim/simulator.hpp"
 #include "core/error.hpp"
 #include "tests/motion/rig.hpp"
+#include "tests/support/files.hpp"
 #include "tests/support/shell.hpp"
 
 namespace camtrig::test {
@@ -103,29 +104,29 @@ std::string describe(const Scene& scene) {
                      fmt::join(event_frames(scene, *scene.frames), " "));
 }
 
-void encode(const Scene& scene, const std::vector<std::string>& options,
-            const std::filesystem::path& video) {
-  const std::string raw = video.string() + ".raw";
+std::vector<FrameNumber> events_through_codec(Scene scene,
+                                              const std::vector<std::string>& options) {
+  scene.bits = 8;
+  scene.mosaic = Mosaic::none;
+  const TempDir folder;
+  const std::string raw = folder / "clip.raw";
+  const std::string video = folder / "clip.avi";
   Simulator simulator(scene);
   std::vector<char> pixels(simulator.info().layout.bytes());
   for (std::ofstream file(raw, std::ios::binary);
        simulator.read(std::as_writable_bytes(std::span(pixels)));)
     file.write(pixels.data(), std::ssize(pixels));
 
-  std::vector<std::string> command{"ffmpeg",   "-y",
-                                   "-v",       "error",
-                                   "-f",       "rawvideo",
-                                   "-pix_fmt", "gray",
-                                   "-s",       fmt::format("{}x{}", scene.width, scene.height),
-                                   "-r",       fmt::format("{}", scene.fps),
-                                   "-i",       raw,
-                                   "-vf",      "crop=trunc(iw/2)*2:trunc(ih/2)*2:0:0",
-                                   "-pix_fmt", "yuv420p",
-                                   "-threads", "1"};
+  const std::string size = fmt::format("{}x{}", scene.width, scene.height);
+  const std::string fps = fmt::format("{}", scene.fps);
+  std::vector<std::string> command{"ffmpeg", "-v", "error", "-f", "rawvideo", "-pix_fmt", "gray"};
+  command.insert(command.end(), {"-s", size, "-r", fps, "-i", raw, "-threads", "1"});
+  command.insert(command.end(), {"-vf", "crop=trunc(iw/2)*2:trunc(ih/2)*2:0:0,format=yuv420p"});
   command.insert(command.end(), options.begin(), options.end());
   command.push_back(video);
   if (const Outcome outcome = run(command); outcome.status != 0)
     throw Error("ffmpeg failed: {}", outcome.err);
+  return watch(*open_reader(video)).events;
 }
 
 }  // namespace camtrig::test

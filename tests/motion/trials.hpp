@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <filesystem>
 #include <span>
 #include <string>
 #include <string_view>
@@ -30,8 +29,8 @@ bool is_right(const Scene& scene, std::span<const FrameNumber> events);
 
 std::string describe(const Scene& scene);
 
-/// Compresses an 8-bit scene with ffmpeg and these options into `video`, an AVI file.
-void encode(const Scene& scene, const std::vector<std::string>& options,
-            const std::filesystem::path& video);
+/// The rule's events on a scene, at 8 bits and without a mosaic, that ffmpeg has compressed with
+/// these options.
+std::vector<FrameNumber> events_through_codec(Scene scene, const std::vector<std::string>& options);
 
 }  // namespace camtrig::test

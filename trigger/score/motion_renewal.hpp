@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "trigger/score/motion_limits.hpp"
 #include "trigger/score/motion_regression.hpp"
 #include "trigger/score/motion_surroundings.hpp"
@@ -143,6 +145,18 @@ class TileRenewal {
     return response;
   }
 
+  /// A tile that only follows the pose misses what its neighbours took on: this epoch's mean
+  /// banding, and the black that a new gain left as it was.
+  constexpr void doubt(int tile, double banding) const {
+    const Habits& habits = *model_.habits;
+    const double novelty = least(std::abs(pooled_.mean_pose[gain] * habits.unproven[gain]), 0.2);
+    const double black = least(0.6F, 0.06F * model_.full_scale / habits.typical_level);
+    const double slip = novelty * black * (model_.level[tile] - habits.typical_level) / 5;
+    const double variance = slip * slip + 3 * banding / pooled_.frames;
+    model_.variance[tile] += variance;
+    model_.variance_in_row[tile] += variance;
+  }
+
   /// Something happened. What held still joins the background; the rest only follows the pose.
   constexpr void patch(int tile, const Seen& seen, const Vector& of_row) const {
     double followed = model_.level[tile];
@@ -178,6 +192,7 @@ class TileRenewal {
       left.in_row += 2 * banding * (1 - fresh_.freedom / fresh_.frames);
       return adopt(tile, seen, response, left, 0);
     }
+    if (restless == 0) doubt(tile, banding);
     store(tile, followed, seen.so_far);
     model_.restless[tile] = rearmed_ ? 1 : restless + 1;
   }

@@ -124,7 +124,8 @@ class Sampler {
     const Habits& habits = *model_.habits;
     const int tile = samples_.tile[i];
     const Surroundings known = knowledge_of(tile);
-    const float banding = Limits::sigmas * Limits::sigmas * habits.band_variance;
+    const float banding =
+        Limits::sigmas * Limits::sigmas * habits.band_variance * model_.thinness(tile);
     // Saturated pixels would bend the gain, also those that only a little more light saturates.
     const float brightest = model_.level[tile] * (1.15F + habits.swing.up);
     const float clipping = 0.1F * greatest(known.clipped, limits.saturated(tile, brightest));
