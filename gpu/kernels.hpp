@@ -2,6 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -54,6 +55,9 @@ struct Scoring {
 /// the kernel starts while the stream's last one still runs, which hides its launch.
 void launch_score(const Scoring& scoring, const Frames& frames, int pieces, bool early,
                   cudaStream_t stream);
+
+/// Learning is a chain of steps that the next epoch waits for, so it is spread thinly.
+constexpr int learning_pieces(int cells) { return std::min((cells + 7) / 8, 4096); }
 
 void launch_learn(const Scoring& scoring, const LearningPass& pass, int frames, int pieces,
                   cudaStream_t stream);

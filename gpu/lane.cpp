@@ -10,8 +10,6 @@ namespace {
 /// Each piece of a frame works out the frame's gain again, so more than this only add work.
 constexpr int max_score_warps = 1024;
 constexpr int max_pieces = 256;
-constexpr int max_learning_pieces = 4096;
-constexpr int warp = 32;
 
 enum Lap : std::uint8_t { copy_start, copy_end, kernels_end, laps };
 
@@ -157,8 +155,8 @@ void Lane::learn(const EpochMarks& marks) {
 
 void Lane::run(const LearningPass& pass) {
   if (max_cells_ == 0) return;
-  const int pieces = std::min((max_cells_ + warp - 1) / warp, max_learning_pieces);
-  launch_learn(scoring_, pass, batch_, pieces, stream_.get());
+
+  launch_learn(scoring_, pass, batch_, learning_pieces(max_cells_), stream_.get());
 }
 
 std::optional<Results> Lane::results() {

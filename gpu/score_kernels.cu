@@ -89,8 +89,7 @@ __global__ void __launch_bounds__(Warp::lanes)
   const int rule = blockIdx.y;
   if (!pass.includes(rule)) return;
   const Scorer scorer = batch.scorers[rule];
-  const int pieces =
-      min(static_cast<int>(gridDim.x), (scorer.cells() + Warp::lanes - 1) / Warp::lanes);
+  const int pieces = learning_pieces(scorer.cells());
   if (blockIdx.x >= pieces) return;
   const Lesson lesson{frames, batch.sums, batch.sums_stride, batch.findings + rule,
                       static_cast<std::size_t>(batch.rules)};

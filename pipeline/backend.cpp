@@ -45,7 +45,8 @@ void BackendSettings::declare(const config::Section& section) {
       "The largest batch. Default: whatever has queued, up to 1024. No result depends on it.");
 }
 
-Backend::Backend(const BackendSettings& settings, const SourceInfo& source) : settings_(settings) {
+Backend::Backend(const BackendSettings& settings, const SourceInfo& source)
+    : settings_(settings), live_(source.live) {
   if (settings.choice == Choice::cpu) {
     use_cpu("as set");
   } else if (settings.choice == Choice::automatic && is_small(source)) {
@@ -77,10 +78,10 @@ void Backend::attach(const Arena& arena) {
 
 std::unique_ptr<Analyser> Backend::make_analyser(const Analysis& analysis,
                                                  std::int64_t headroom) const {
-  // One share of the headroom is left for the source to fill meanwhile.
+  // A source that waits would stand idle unless it is left a share of the headroom to fill.
   const int in_flight = is_gpu_ ? settings_.streams : 1;
   const int batch = settings_.batch.value_or(
-      std::clamp<std::int64_t>(headroom / (in_flight + 1), 1, usual_batch));
+      live_ ? usual_batch : std::clamp<std::int64_t>(headroom / (in_flight + 1), 1, usual_batch));
   if (is_gpu_) return gpu::make_analyser(*arena_, analysis, {settings_.streams, batch});
   return make_cpu_analyser(*arena_, analysis, *settings_.threads, batch);
 }

@@ -42,6 +42,7 @@ class Backend {
   void use_cpu(const std::string& because);
 
   BackendSettings settings_;
+  bool live_;
   bool is_gpu_ = false;
   std::string description_;
   const Arena* arena_ = nullptr;

@@ -31,6 +31,12 @@ struct Crew {
     return all;
   }
 
+  template <class T, class Body>
+  static void with_scratch(Body body) {
+    static T scratch;
+    body(scratch);
+  }
+
   template <class Work>
   static void run(Work work) {
     std::array<std::jthread, lanes> threads;

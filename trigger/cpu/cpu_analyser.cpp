@@ -17,6 +17,8 @@ constexpr std::int64_t pixels_per_share = 1 << 19;
 /// So many cells' running totals stay in the first-level cache over a batch.
 constexpr int cells_per_piece = 512;
 constexpr int max_batch_sums = 1 << 21;
+/// No verdict is given, and no slot freed, until the whole batch is done.
+constexpr std::int64_t max_batch_pixels = 1 << 26;
 
 class CpuAnalyser final : public Analyser {
  public:
@@ -26,7 +28,10 @@ class CpuAnalyser final : public Analyser {
         rules_(static_cast<int>(analysis_.scorers.size())),
         // An odd number of cache lines a frame keeps a cell's sums out of each other's cache sets.
         stride_(((plan().size + 15) / 16 | 1) * 16),
-        max_batch_(std::clamp(max_batch_sums / (stride_ + analysis_.report_size), 1, max_batch)),
+        max_batch_(std::clamp<int>(
+            std::min<std::int64_t>(max_batch_sums / (stride_ + analysis_.report_size),
+                                   max_batch_pixels / plan().layout.whole().area()),
+            1, max_batch)),
         sums_(stride_ * max_batch_),
         findings_(rules_ * max_batch_),
         reports_(analysis_.report_size * max_batch_),

@@ -37,10 +37,10 @@ struct MotionBackground : motion::Model {
   template <class Team>
   CAMTRIG_HOST_DEVICE void tally(const Lesson& lesson, Range range) const {
     const Range mine = rows_from(range);
-    if (mine.begin == mine.end) return;
     for (int row = mine.begin; row < mine.end; ++row)
       motion::RowTally<Team>(*this, lesson, row).add_lesson();
-    if (mine.begin == 0) motion::tally_course<Team>(*this, lesson);
+    // Of many small pieces, the last has no row to do.
+    if (range.end == cells) motion::tally_course<Team>(*this, lesson);
   }
 
   template <class Team>
