@@ -1,4 +1,4 @@
 find_package(benchmark REQUIRED)
-include(cpu_measure.cmake OPTIONAL)
-include(formats.cmake OPTIONAL)
-include(motion.cmake OPTIONAL)
+include(cpu_measure.cmake)
+include(formats.cmake)
+include(motion.cmake)

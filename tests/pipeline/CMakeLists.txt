@@ -1,3 +1,3 @@
 camtrig_tests(pipeline
-  SOURCES command_test.cpp combination_test.cpp event_test.cpp laser_test.cpp loss_test.cpp ring_test.cpp script.cpp rule_test.cpp uniformity_test.cpp
+  SOURCES archive_test.cpp command_test.cpp combination_test.cpp event_test.cpp laser_test.cpp loss_test.cpp ring_test.cpp script.cpp rule_test.cpp uniformity_test.cpp
   LIBRARIES camtrig_pipeline)
