@@ -89,7 +89,7 @@ class Lane {
   std::vector<std::size_t> run_bytes_;
 
   Frames measured_;
- int batch_ = 0;
+  int batch_ = 0;
   bool unlearnt_ = false;
   bool timed_ = false;
   int arrived_ = 0;

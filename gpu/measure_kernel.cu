@@ -18,7 +18,8 @@ class BlockCounters {
 
   /// Unless the counter is in another window.
   __device__ void add(int counter, std::uint32_t amount) const {
-    if (amount != 0 && static_cast<unsigned>(counter - first_) < count_) atomicAdd(mine(counter), amount);
+    if (amount != 0 && static_cast<unsigned>(counter - first_) < count_)
+      atomicAdd(mine(counter), amount);
   }
 
   /// This lane's copy of a counter; those of the following counters lie `stride()` apart.
@@ -73,17 +74,19 @@ template <Packing P>
 __device__ void sum_cells(Tile<P>& tile, Coverage coverage, const Measure& measure, int x, int y,
                           std::uint32_t full_scale, const BlockCounters& counters) {
   const CellGrid grid = measure.grid();
-  const Region cells = grid.cells_under(intersection(grid.region, {x * tile_side, y * tile_side, tile_side, tile_side}));
+  const Region cells = grid.cells_under(
+      intersection(grid.region, {x * tile_side, y * tile_side, tile_side, tile_side}));
   for (int row = cells.y; row < cells.bottom(); ++row) {
     for (int column = cells.x; column < cells.right(); ++column) {
       std::uint32_t sum = 0;
       std::uint32_t high = 0;
       std::uint32_t saturated = 0;
-      tile.for_each_level(coverage & coverage_of(grid.cell(column, row), x, y), [&](std::uint32_t level) {
-        sum += level;
-        if (P != Packing::byte) high += level >> 8;
-        saturated += level == full_scale;
-      });
+      tile.for_each_level(coverage & coverage_of(grid.cell(column, row), x, y),
+                          [&](std::uint32_t level) {
+                            sum += level;
+                            if (P != Packing::byte) high += level >> 8;
+                            saturated += level == full_scale;
+                          });
       const int first = measure.offset + grid.first_sum(column, row);
       counters.add(first + CellGrid::low_bytes, sum - (high << 8));
       counters.add(first + CellGrid::high_bytes, high);
@@ -106,8 +109,7 @@ __device__ std::uint32_t fold_tile(Tile<P>& tile, Coverage coverage, const Measu
 }
 
 __device__ Slot slot_for_block(const Frames& frames) {
-  if (frames.gate.ticket == 0)
-    return frames.slot(blockIdx.y);
+  if (frames.gate.ticket == 0) return frames.slot(blockIdx.y);
   __shared__ Slot called;
   if (threadIdx.x == 0) called = wait_at(frames.gate);
   __syncthreads();

@@ -27,10 +27,13 @@ struct CellGrid {
     const auto row_at = [&](int y) { return ((y - region.y + 1) * rows - 1) / region.height; };
     const int column = column_at(part.x);
     const int row = row_at(part.y);
-    return {column, row, column_at(part.right() - 1) + 1 - column, row_at(part.bottom() - 1) + 1 - row};
+    return {column, row, column_at(part.right() - 1) + 1 - column,
+            row_at(part.bottom() - 1) + 1 - row};
   }
 
-  constexpr int first_sum(int column, int row) const { return (row * columns + column) * sums_per_cell; }
+  constexpr int first_sum(int column, int row) const {
+    return (row * columns + column) * sums_per_cell;
+  }
 };
 
 }  // namespace camtrig

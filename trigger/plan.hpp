@@ -43,7 +43,7 @@ struct Measure {
   std::uint32_t high = 0;
   int columns = 1;
   int rows = 1;
-  int offset = 0;  ///< Where its sums start among the frame's; set by `make_plan`.
+  int offset = 0;                  ///< Where its sums start among the frame's; set by `make_plan`.
   const Coverage* mask = nullptr;  ///< The back end's copy of a `Mask`, if pixels are ignored.
 
   constexpr bool is_counters() const { return kind <= MeasureKind::cell_sums; }

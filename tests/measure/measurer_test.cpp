@@ -64,10 +64,11 @@ TEST_P(MeasurerTest, EqualsTheReferenceOnWholeFrames) {
   for (const int max_side : {12, 70, 300}) {
     expect_property([&] {
       Plan plan = pick_plan(pick_layout(max_side));
- const std::vector<Region> ignored = pick_ignored(plan.layout);
- std::vector<Mask> masks;
- for (Measure& measure : std::span(plan.table).first(plan.measure_count))
-   if (!masks.emplace_back(make_mask(measure.region, ignored)).empty()) measure.mask = masks.back().data();
+      const std::vector<Region> ignored = pick_ignored(plan.layout);
+      std::vector<Mask> masks;
+      for (Measure& measure : std::span(plan.table).first(plan.measure_count))
+        if (!masks.emplace_back(make_mask(measure.region, ignored)).empty())
+          measure.mask = masks.back().data();
       const int misalignment = pick(0, 63);
       const auto bytes = pick_bytes(misalignment + plan.layout.bytes() + slack);
       const std::byte* frame = bytes.data() + misalignment;
@@ -103,7 +104,8 @@ TEST_P(MeasurerTest, EqualsTheReferenceOnTheWidestAndTallestFrames) {
                                       make_layout(1, max_frame_side, bits, packing)}) {
       const Plan plan = make_plan(
           layout, std::vector<Measure>{{MeasureKind::histogram, layout.whole(), 100},
-                                       {MeasureKind::tile_counts, layout.whole(), 0, 7, 200}, {MeasureKind::cell_sums, layout.whole()},
+                                       {MeasureKind::tile_counts, layout.whole(), 0, 7, 200},
+                                       {MeasureKind::cell_sums, layout.whole()},
                                        {MeasureKind::tile_sums, layout.whole()}});
       std::vector<std::byte> frame(layout.bytes() + slack);
       std::minstd_rand random(layout.width);
@@ -127,8 +129,8 @@ TEST_P(MeasurerTest, CountsEveryPixelOfALargeSaturatedFrame) {
     std::fill_n(expected.begin(), plan.counters, 0);
     for (const Measure& counter : plan.measures().first(3))
       expected[counter.offset + counter.size() - 1] = whole.area();
- expected[plan.table[2].offset] = 255 * whole.area();
- expected[plan.table[2].offset + 1] = (full >> 8) * whole.area();
+    expected[plan.table[2].offset] = 255 * whole.area();
+    expected[plan.table[2].offset + 1] = (full >> 8) * whole.area();
 
     const std::vector frame(layout.bytes() + slack, std::byte{255});
     EXPECT_EQ(measure_whole(plan, frame.data()), expected);

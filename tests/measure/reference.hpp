@@ -46,23 +46,30 @@ inline int stretch_of(int position, int length, int pieces) {
 
 /// What a measure must yield, worked out pixel by pixel.
 inline std::vector<std::uint32_t> reference_sums(const FrameLayout& layout, const Measure& measure,
-                                                 const std::vector<Region>& ignored, const std::byte* frame) {
+                                                 const std::vector<Region>& ignored,
+                                                 const std::byte* frame) {
   const Region& region = measure.region;
   const int tiles_across = (region.right() - 1) / tile_side - region.x / tile_side + 1;
   std::vector<std::uint32_t> sums(measure.size());
   std::vector<std::uint32_t> brightest(measure.size());
   const auto add = [&](int x, int y, std::uint32_t level) {
-    const int tile = (y / tile_side - region.y / tile_side) * tiles_across + (x / tile_side - region.x / tile_side);
+    const int tile = (y / tile_side - region.y / tile_side) * tiles_across +
+                     (x / tile_side - region.x / tile_side);
     switch (measure.kind) {
-      case MeasureKind::histogram: ++sums[std::uint64_t{level} * measure.bins / (layout.full_scale() + 1)]; break;
+      case MeasureKind::histogram:
+        ++sums[std::uint64_t{level} * measure.bins / (layout.full_scale() + 1)];
+        break;
       case MeasureKind::cell_sums: {
-        const int cell = stretch_of(y - region.y, region.height, measure.rows) * measure.columns + stretch_of(x - region.x, region.width, measure.columns);
+        const int cell = stretch_of(y - region.y, region.height, measure.rows) * measure.columns +
+                         stretch_of(x - region.x, region.width, measure.columns);
         sums[3 * cell] += level % 256;
         sums[3 * cell + 1] += level / 256;
         sums[3 * cell + 2] += level == layout.full_scale();
         break;
       }
-      case MeasureKind::tile_counts: sums[tile] += measure.low <= level && level <= measure.high; break;
+      case MeasureKind::tile_counts:
+        sums[tile] += measure.low <= level && level <= measure.high;
+        break;
       case MeasureKind::tile_peaks: sums[tile] = std::max(sums[tile], level); break;
       case MeasureKind::tile_sums:
         sums[tile] += level;
@@ -71,7 +78,9 @@ inline std::vector<std::uint32_t> reference_sums(const FrameLayout& layout, cons
   };
   for (int y = region.y; y < region.bottom(); ++y) {
     for (int x = region.x; x < region.right(); ++x) {
-      const auto hides = [&](const Region& part) { return x >= part.x && x < part.right() && y >= part.y && y < part.bottom(); };
+      const auto hides = [&](const Region& part) {
+        return x >= part.x && x < part.right() && y >= part.y && y < part.bottom();
+      };
       if (std::ranges::none_of(ignored, hides)) add(x, y, reference_level(layout, frame, x, y));
     }
   }
@@ -80,10 +89,12 @@ inline std::vector<std::uint32_t> reference_sums(const FrameLayout& layout, cons
 }
 
 /// The same for a plan, all of whose measures ignore the same parts.
-inline std::vector<std::uint32_t> reference_sums(const Plan& plan, const std::byte* frame, const std::vector<Region>& ignored = {}) {
+inline std::vector<std::uint32_t> reference_sums(const Plan& plan, const std::byte* frame,
+                                                 const std::vector<Region>& ignored = {}) {
   std::vector<std::uint32_t> sums(plan.size);
   for (const Measure& measure : plan.measures())
-    std::ranges::copy(reference_sums(plan.layout, measure, ignored, frame), sums.begin() + measure.offset);
+    std::ranges::copy(reference_sums(plan.layout, measure, ignored, frame),
+                      sums.begin() + measure.offset);
   return sums;
 }
 
@@ -126,7 +137,8 @@ inline Measure pick_measure(const FrameLayout& layout) {
   const Region region = pick_region(layout);
   const std::uint32_t low = *rc::gen::element(0U, full, pick(0U, full));
   const std::uint32_t top = low == 0 ? full - 1 : full;
-  return {.kind = *rc::gen::element(histogram, histogram, cell_sums, tile_sums, tile_counts, tile_peaks),
+  return {.kind = *rc::gen::element(histogram, histogram, cell_sums, tile_sums, tile_counts,
+                                    tile_peaks),
           .region = region,
           .bins = *rc::gen::element(64U, 256U, full + 1, pick(1U, 256U), pick(1U, full + 1)),
           .low = low,

@@ -43,7 +43,8 @@ double rms_error(double strength) {
   Script script{.layout = make_layout(pick(100, 160), pick(100, 160), *rc::gen::element(8, 10, 16)),
                 .frames = 1};
   const double start = pick(3000, 6000) / 100.0;
-  const double slope = pick(-100, 100) / 1000.0;
+  // Slanted enough to cross the pixel grid at every phase.
+  const double slope = pick(10, 100) / (pick(0, 1) == 0 ? 1000.0 : -1000.0);
   const double sigma = pick(10, 30) / 10.0;
   const double floor = pick(0, 12) / 100.0;
   std::mt19937 random(pick(0, 1000));

@@ -5,7 +5,6 @@
 #define CAMTRIG_CELL_SUMS_INL
 #endif
 
-
 #include "trigger/cpu/strip-inl.hpp"
 #include "trigger/plan.hpp"
 
@@ -21,7 +20,8 @@ class CellSums final : public Tally<Pixel> {
     const Region cells = grid_.cells_under(part);
     for (int row = cells.y; row < cells.bottom(); ++row)
       for (int column = cells.x; column < cells.right(); ++column)
-        add_cell(strip, intersection(part, grid_.cell(column, row)), sums + grid_.first_sum(column, row));
+        add_cell(strip, intersection(part, grid_.cell(column, row)),
+                 sums + grid_.first_sum(column, row));
   }
 
  private:
@@ -38,7 +38,8 @@ class CellSums final : public Tally<Pixel> {
         const auto levels = hn::IfThenElseZero(inside, strip.load(x, y));
         saturated += hn::CountTrue(d, levels == hn::Set(d, strip.full_scale));
         low += hn::SumsOf8(hn::BitCast(d8, levels & hn::Set(d, 0xFF)));
-        if constexpr (sizeof(Pixel) == 2) high += hn::SumsOf8(hn::BitCast(d8, hn::ShiftRight<8>(levels)));
+        if constexpr (sizeof(Pixel) == 2)
+          high += hn::SumsOf8(hn::BitCast(d8, hn::ShiftRight<8>(levels)));
       }
     }
     const std::uint64_t both = hn::GetLane(hn::SumOfLanes(d64, low + hn::ShiftLeft<32>(high)));

@@ -22,7 +22,8 @@ class Masked final : public Tally<Pixel> {
   Masked(std::unique_ptr<Tally<Pixel>> tally, const Measure& measure, const FrameLayout& layout)
       : tally_(std::move(tally)),
         measure_(measure),
-        filler_(measure.kind == MeasureKind::tile_counts && measure.low == 0 ? layout.full_scale() : 0),
+        filler_(measure.kind == MeasureKind::tile_counts && measure.low == 0 ? layout.full_scale()
+                                                                             : 0),
         stride_(layout.width + 2 * lanes<Pixel>),
         copy_(stride_ * tile_side) {}
 
@@ -30,7 +31,8 @@ class Masked final : public Tally<Pixel> {
     const Region tiles = tiles_under(part);
     int ignored = 0;
     for (int x = tiles.x; x < tiles.right(); ++x) {
-      const Coverage holes = coverage_of(part, x, tiles.y) & ~measure_.mask[measure_.tile_index(x, tiles.y)];
+      const Coverage holes =
+          coverage_of(part, x, tiles.y) & ~measure_.mask[measure_.tile_index(x, tiles.y)];
       if (holes == 0) continue;
       if (ignored == 0) strip = copy_of(strip, part);
       ignored += std::popcount(holes);
@@ -60,7 +62,8 @@ class Masked final : public Tally<Pixel> {
       if ((holes & 0xFF) == 0xFF) {
         std::fill_n(pixels, tile_side, filler_);
       } else {
-        for (unsigned rest = holes & 0xFF; rest != 0; rest &= rest - 1) pixels[std::countr_zero(rest)] = filler_;
+        for (unsigned rest = holes & 0xFF; rest != 0; rest &= rest - 1)
+          pixels[std::countr_zero(rest)] = filler_;
       }
     }
   }

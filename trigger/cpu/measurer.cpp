@@ -8,9 +8,9 @@
 #define HWY_TARGET_INCLUDE "trigger/cpu/measurer.cpp"
 #include <hwy/foreach_target.h>
 
+#include "trigger/cpu/cell_sums-inl.hpp"
 #include "trigger/cpu/histogram-inl.hpp"
 #include "trigger/cpu/masked-inl.hpp"
-#include "trigger/cpu/cell_sums-inl.hpp"
 #include "trigger/cpu/strip-inl.hpp"
 #include "trigger/cpu/tile_fold-inl.hpp"
 #include "trigger/cpu/unpacker-inl.hpp"
@@ -43,7 +43,8 @@ class StripPass final : public Measurer::Pass {
       : plan_(plan), read_ahead_(hwy::RoundUpTo(min_read_ahead, tile_side * plan.layout.stride)) {
     for (const Measure& measure : plan.measures()) {
       auto& tally = tallies_.emplace_back(make_tally<Pixel>(measure, plan.layout));
-      if (measure.mask != nullptr) tally = std::make_unique<Masked<Pixel>>(std::move(tally), measure, plan.layout);
+      if (measure.mask != nullptr)
+        tally = std::make_unique<Masked<Pixel>>(std::move(tally), measure, plan.layout);
     }
     if (plan.layout.packing != Packing::byte && plan.layout.packing != Packing::word)
       unpacker_ = std::make_unique<Unpacker>(plan.layout);

@@ -117,8 +117,8 @@ class TileFold final : public Tally<Pixel> {
   }
 
   Region tiles_;
- Pixel low_;
- Pixel span_;
+  Pixel low_;
+  Pixel span_;
 };
 
 }  // namespace camtrig::HWY_NAMESPACE

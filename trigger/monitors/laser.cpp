@@ -184,8 +184,8 @@ void LaserSettings::declare(const config::Section& section) {
       "orientation", orientation, config::choice<Orientation>({"horizontal", "vertical"}),
       "Which way the line runs. Each column crosses a horizontal line, each row a vertical one.");
   section.add("threshold", threshold, config::integer(0, 65534, "the camera's grey levels"),
-              "The line is the pixels brighter than this. Default: 1/8 of full scale above their "
-              "surroundings, if they peak 1/32 higher.");
+              "The line is the pixels brighter than this. Default: a seventh of the way from their "
+              "surroundings to their peak.");
   section.add("run", run, config::choice<RunChoice>({"strongest", "first", "last"}),
               "Which run of bright pixels is the line, if a profile has several.");
   section.add("max_width", max_width, config::integer(1, max_frame_side, "pixels"),
@@ -208,17 +208,14 @@ Rule LaserSettings::make_rule(const RuleContext& context) const {
 
   const Region& region = context.region;
   const bool horizontal = orientation == Orientation::horizontal;
-  const LaserReporter reporter{
-      .region = region,
+  const LaserReporter reporter{.region = region,
 
-      .horizontal = horizontal,
-      .choice = run,
-      .relative = !threshold,
-      .level = static_cast<std::uint32_t>(threshold.value_or(layout.full_scale() / 8)),
-      // A low threshold finds the centre best, but alone it would take glints for the line.
-      .least_rise = threshold ? 0 : layout.full_scale() / 32,
-      .max_width =
-          max_width.value_or(std::max(32, (horizontal ? region.height : region.width) / 4))};
+                               .horizontal = horizontal,
+                               .choice = run,
+                               .automatic = !threshold,
+                               .fixed_threshold = static_cast<std::uint32_t>(threshold.value_or(0)),
+                               .max_width = max_width.value_or(
+                                   std::max(32, (horizontal ? region.height : region.width) / 4))};
   return {
       .work = {{{.kind = MeasureKind::tile_peaks, .region = region}, Scorer(reporter)}},
       .make_judge =

@@ -155,7 +155,8 @@ Rule UniformitySettings::make_rule(const RuleContext& context) const {
   const CellGrid cells = grid_for(*this, context);
   const Measure measure{.kind = MeasureKind::cell_sums,
                         .region = context.region,
-                        .columns = cells.columns, .rows = cells.rows};
+                        .columns = cells.columns,
+                        .rows = cells.rows};
   Rule rule{.work = {{measure, Scorer(SumsReporter{measure.size()})}},
             .make_judge =
                 [settings = *this, fps = context.fps, frames](const Rule& made) {

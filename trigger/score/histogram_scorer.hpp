@@ -12,7 +12,7 @@ enum class Direction : std::uint8_t { either, up, down };
 /// have left it, and its fraction is how near the next bin is. See `Scorer` for the members.
 struct HistogramScorer {
   int bins;
- Range judged; ///< The bins that count.
+  Range judged;  ///< The bins that count.
   std::uint32_t min_bins;
   Direction direction;
   float sigmas;

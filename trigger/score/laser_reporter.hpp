@@ -31,10 +31,8 @@ struct LaserReporter {
 
   bool horizontal;
   RunChoice choice;
-  /// Whether the threshold lies `level` above the profile's surroundings, or at `level` itself.
-  bool relative;
-  std::uint32_t level;
-  std::uint32_t least_rise;  ///< Of the line's peak above the threshold.
+  bool automatic;  ///< Whether each part finds its own threshold, or takes `fixed_threshold`.
+  std::uint32_t fixed_threshold;
   int max_width;
   const Coverage* mask = nullptr;
 
@@ -49,14 +47,16 @@ struct LaserReporter {
     const int tiles = tiles_under(area).height;
     for (int part = range.begin; part < range.end; ++part) {
       const auto peak = [&](int i) { return frame.sums[tile_index(part, i)]; };
-      const std::uint32_t threshold = level + (relative ? surroundings<Team>(frame, part) : 0);
+      const Cut cut =
+          automatic ? cut_for<Team>(frame, part) : Cut{fixed_threshold, fixed_threshold};
+      const std::uint32_t threshold = cut.threshold;
       const Range lit{reduce<Team>({0, tiles}, tiles, Least{},
                                    [&](int i) { return peak(i) > threshold ? i : tiles; }),
                       reduce<Team>({0, tiles}, 0, Greatest{},
                                    [&](int i) { return peak(i) > threshold ? i + 1 : 0; })};
       const Region profiles = pixels_in_tiles(area, {part, 0, 1, 1});
       for_each<Team>({profiles.x, profiles.right()}, [&](int profile) {
-        const LinePoint point = find_line(frame, part, profile, lit, threshold);
+        const LinePoint point = find_line(frame, part, profile, lit, cut);
         std::uint32_t* words = frame.report + words_per_point * (profile - area.x);
         words[0] = point.position;
         words[1] = point.peak | std::uint32_t{point.width} << 16;
@@ -77,6 +77,11 @@ struct LaserReporter {
     std::uint32_t weight = 0;
     std::uint32_t peak = 0;
     int width = 0;
+  };
+
+  struct Cut {
+    std::uint32_t threshold;
+    std::uint32_t glint;  ///< A run that peaks no higher is not the line.
   };
 
   /// The region turned so that profiles are columns.
@@ -100,6 +105,17 @@ struct LaserReporter {
       return mask != nullptr && mask[tile] == 0 ? -1.F : as_float(frame.sums[tile]);
     });
     return usual.count < fewest_tiles ? 0 : static_cast<std::uint32_t>(usual.value);
+  }
+
+  /// A threshold low on the line's flanks finds its centre best, but alone would take in glints.
+  template <class Team>
+  CAMTRIG_HOST_DEVICE Cut cut_for(const Evidence& frame, int part) const {
+    const std::uint32_t full_scale = frame.layout.full_scale();
+    const std::uint32_t base = surroundings<Team>(frame, part);
+    const std::uint32_t top = reduce<Team>({0, tiles_under(upright()).height}, base, Greatest{},
+                                           [&](int i) { return frame.sums[tile_index(part, i)]; });
+    const std::uint32_t glint = base + full_scale * 15 / 100;
+    return {top > glint ? base + greatest((top - base) / 7, full_scale / 16) : top, glint};
   }
 
   /// A profile's pixels in one tile, with 0 for those that do not count.
@@ -126,14 +142,15 @@ struct LaserReporter {
   }
 
   CAMTRIG_HOST_DEVICE LinePoint find_line(const Evidence& frame, int part, int profile, Range lit,
-                                          std::uint32_t threshold) const {
+                                          Cut cut) const {
+    const std::uint32_t threshold = cut.threshold;
     Run best;
     Run run;
     const auto end_run = [&] {
       const bool better = choice == RunChoice::strongest
                               ? run.weight > best.weight
                               : choice == RunChoice::last || best.width == 0;
-      if (run.peak > threshold + least_rise && run.width <= max_width && better) best = run;
+      if (run.peak > cut.glint && run.width <= max_width && better) best = run;
       run = {};
     };
     for (int along = lit.begin; along < lit.end; ++along) {
