@@ -53,7 +53,8 @@ class CineDraft final : public Archive::Draft {
         // The random part keeps two programs that share a directory apart.
         part_(shelf.dir / fmt::format("{}.{:08x}", name_, std::random_device{}())),
         writer_(part(".cine"), shelf.layout, shelf.fps, event.trigger,
-                event.policy->extend ? event.policy->max_length : event.frames.count()) {}
+                event.policy->extend || event.happening ? event.policy->max_length
+                                                        : event.frames.count()) {}
 
   void append(std::span<const FrameView> frames) override {
     writer_.append(frames, shelf_.buffers);

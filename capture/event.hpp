@@ -22,6 +22,14 @@ struct Cause {
   double score = 0;
   double threshold = 0;
   Region where;
+  std::string camera;  ///< Whose rule or input it was; empty for the camera's own rule.
+};
+
+/// What the cameras of a group record together. Their events share one of these.
+struct Happening {
+  std::string group;
+  std::string camera;  ///< The first to report it.
+  UtcTime instant;
 };
 
 enum class EndReason : std::uint8_t { post, source_end, max_length, ring_full, shutdown, error };
@@ -43,7 +51,8 @@ struct EventPolicy {
 struct Event {
   std::shared_ptr<const EventPolicy> policy;
   FrameStamp trigger;
-  std::vector<Cause> causes;  ///< At least one.
+  std::vector<Cause> causes;                   ///< At least one.
+  std::shared_ptr<const Happening> happening;  ///< Null outside a group.
 
   // Known when it closes.
   FrameRange frames;
@@ -55,6 +64,8 @@ struct Event {
   std::string checksum;
   std::string unsaved_because;  ///< Empty if it was saved, or was not to be.
 
+  /// Whether another camera or an input began it.
+  bool is_summoned() const { return !causes.front().camera.empty(); }
   bool ended_naturally() const {
     return end_reason == EndReason::post || end_reason == EndReason::source_end;
   }

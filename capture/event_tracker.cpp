@@ -1,25 +1,65 @@
 #include "capture/event_tracker.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <limits>
 
 namespace camtrig {
 
 EventTracker::EventTracker(History& history, Recorder* recorder, std::function<void(Event)> report)
     : history_(history), recorder_(recorder), report_(std::move(report)) {}
 
-void EventTracker::open(Event event) {
-  const FrameNumber now = event.trigger.number;
-  event.frames = {std::max<FrameNumber>(now - event.policy->pre, 0), now + event.policy->post};
-  std::shared_ptr<Recording> recording;
-  if (recorder_ != nullptr && can_reserve(event.frames, now)) {
-    promised_to_ = std::max(promised_to_, event.frames.last);
-    recording = recorder_->begin(event);
+void EventTracker::open(Event event, FrameNumber now) {
+  open_.push_back(begin(std::move(event), now, std::numeric_limits<FrameNumber>::max()));
+}
+
+void EventTracker::salvage(Event event, FrameNumber now) {
+  Open open = begin(std::move(event), now, now);
+  pass_frames(open);
+  close(open);
+}
+
+EventTracker::Open EventTracker::begin(Event event, FrameNumber now, FrameNumber waits_until) {
+  const FrameNumber frame = event.trigger.number;
+  event.frames = {std::max<FrameNumber>(frame - event.policy->pre, 0), frame + event.policy->post};
+  const FrameRange reserved{event.frames.first, std::min(event.frames.last, waits_until)};
+  Open open{.next = event.frames.first};
+  if (recorder_ != nullptr && can_reserve(reserved, now)) {
+    promised_to_ = std::max(promised_to_, reserved.last);
+    open.recording = recorder_->begin(event);
   } else if (recorder_ != nullptr) {
     event.unsaved_because =
         "the ring was full of earlier events still being saved: use a larger ring or a faster disk";
   }
-  const FrameNumber first = event.frames.first;
-  open_.push_back({std::move(event), first, std::move(recording)});
+  if (!event.is_summoned()) open.fired = frame;
+  open.event = std::move(event);
+  return open;
+}
+
+bool EventTracker::join(const Event& event, FrameNumber now) {
+  if (!event.happening) return false;
+  const FrameNumber frame = event.trigger.number;
+  for (Open& open : open_) {
+    FrameRange& frames = open.event.frames;
+    const FrameNumber last = std::max(frames.last, frame + event.policy->post);
+    if (open.event.happening != event.happening || !open.recording || frame < frames.first ||
+        last - frames.first >= open.event.policy->max_length ||
+        (last > frames.last && !can_reserve({open.next, last}, now)))
+      continue;
+    frames.last = last;
+    promised_to_ = std::max(promised_to_, last);
+    if (!event.is_summoned()) open.fired = frame;
+    for (Cause cause : event.causes) {
+      cause.reason += fmt::format(", at frame {}", frame);
+      open.event.causes.push_back(std::move(cause));
+    }
+    return true;
+  }
+  return event.is_summoned() && std::ranges::any_of(closed_, [&](const Closed& closed) {
+           return closed.happening == event.happening && closed.frames.first <= frame &&
+                  frame <= closed.frames.last;
+         });
 }
 
 void EventTracker::advance(FrameNumber now, std::span<const Run> runs) {
@@ -28,7 +68,7 @@ void EventTracker::advance(FrameNumber now, std::span<const Run> runs) {
     const auto may_grow = [&] {
       return event.policy->extend && event.end_reason == EndReason::post;
     };
-    const auto own = [&](const Run& run) { return run.start == event.trigger.number; };
+    const auto own = [&](const Run& run) { return run.start == open.fired; };
     if (may_grow() &&
         std::ranges::any_of(runs, [&](const Run& run) { return own(run) && run.is_true; }))
       extend(open, now);
@@ -52,10 +92,21 @@ void EventTracker::close_all(FrameNumber last, EndReason reason) {
   open_.clear();
 }
 
+bool EventTracker::has_summoned() const {
+  return std::ranges::any_of(open_, [](const Open& open) { return !open.fired; });
+}
+
+void EventTracker::close_summoned() {
+  std::erase_if(open_, [this](Open& open) {
+    if (!open.fired) close(open);
+    return !open.fired;
+  });
+}
+
 bool EventTracker::can_reserve(FrameRange frames, FrameNumber now) const {
   // Overlapping events share slots, so only frames that nobody holds yet cost any.
   const auto unheld = std::ranges::count_if(
-      history_.frames({frames.first, now}),
+      history_.frames({frames.first, std::min(frames.last, now)}),
       [this](const History::Entry& entry) { return !history_.is_held(entry.slot); });
   return history_.held_slots() + unheld + std::max({promised_to_, frames.last, now}) - now <=
          budget_;
@@ -77,7 +128,7 @@ void EventTracker::extend(Open& open, FrameNumber now) {
 }
 
 void EventTracker::pass_frames(Open& open) {
-  for (const auto& [number, slot] : history_.frames({open.next, open.event.frames.last})) {
+  for (const auto& [number, slot, time] : history_.frames({open.next, open.event.frames.last})) {
     if (number > open.next) open.event.missing.push_back({open.next, number - 1});
     open.next = number + 1;
     if (!open.recording) continue;
@@ -89,6 +140,7 @@ void EventTracker::pass_frames(Open& open) {
 void EventTracker::close(Open& open) {
   Event& event = open.event;
   if (open.next <= event.frames.last) event.missing.push_back({open.next, event.frames.last});
+  if (event.happening) closed_.push_back({event.happening, event.frames});
   if (open.recording) {
     open.recording->close(std::move(event));
   } else {

@@ -27,20 +27,36 @@ class EventTracker {
   /// its frames can be promised, so capture never has to choose between it and the camera.
   void set_budget(std::int64_t slots) { budget_ = slots; }
 
-  /// At the newest frame of the history, before `advance`.
-  void open(Event event);
+  /// Before `advance`. The event's frame is `now`, the newest of the history, or an earlier one.
+  void open(Event event, FrameNumber now);
+  /// Instead of `open`: has a recording of the same happening take the event in, if there is one
+  /// that can. It grows to the event's `post`.
+  bool join(const Event& event, FrameNumber now);
+  /// Instead of `open`, when no frame can be waited for: saves those that the history has.
+  void salvage(Event event, FrameNumber now);
   /// After each frame has joined the history.
   void advance(FrameNumber now, std::span<const Run> runs);
   /// No frame comes after `last`.
   void close_all(FrameNumber last, EndReason reason);
+
+  /// Whether an event is open that only another camera or an input has caused.
+  bool has_summoned() const;
+  /// Closes those. The frames that they wait for are missing.
+  void close_summoned();
 
  private:
   struct Open {
     Event event;
     FrameNumber next;                      ///< The first frame not yet passed on.
     std::shared_ptr<Recording> recording;  ///< Null if it is not being saved.
+    std::optional<FrameNumber> fired;      ///< Where the camera's own rules did.
+  };
+  struct Closed {
+    std::shared_ptr<const Happening> happening;
+    FrameRange frames;
   };
 
+  Open begin(Event event, FrameNumber now, FrameNumber waits_until);
   bool can_reserve(FrameRange frames, FrameNumber now) const;
   void extend(Open& open, FrameNumber now);
   void pass_frames(Open& open);
@@ -52,6 +68,7 @@ class EventTracker {
   std::int64_t budget_ = 0;
   FrameNumber promised_to_ = -1;
   std::vector<Open> open_;
+  boost::circular_buffer<Closed> closed_{64};  ///< The latest of a group's.
 };
 
 }  // namespace camtrig

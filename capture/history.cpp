@@ -1,5 +1,7 @@
 #include "capture/history.hpp"
 
+#include <cmath>
+
 namespace camtrig {
 
 History::History(Ring& ring, bool keeps_pixels)
@@ -15,7 +17,7 @@ void History::set_length(std::int64_t frames) {
 
 void History::add(Slot slot) {
   if (entries_.full()) expire_oldest();
-  entries_.push_back({ring_.stamp(slot).number, slot});
+  entries_.push_back({ring_.stamp(slot).number, slot, ring_.stamp(slot).time});
   in_history_[slot] = keeps_pixels_;
   if (!keeps_pixels_) ring_.freed.push(slot);
 }
@@ -28,10 +30,22 @@ std::optional<Slot> History::find(FrameNumber number) const {
 
 std::optional<Slot> History::find(UtcTime time) const {
   if (!keeps_pixels_) return std::nullopt;
-  const auto later = std::ranges::upper_bound(
-      entries_, time, {}, [this](const Entry& entry) { return ring_.stamp(entry.slot).time; });
+  const auto later = std::ranges::upper_bound(entries_, time, {}, &Entry::time);
   if (later == entries_.begin()) return std::nullopt;
   return std::prev(later)->slot;
+}
+
+FrameStamp History::nearest(UtcTime instant, double fps) const {
+  if (entries_.empty()) return {0, instant};
+  const auto later = std::ranges::upper_bound(entries_, instant, {}, &Entry::time);
+  const Entry& known = later == entries_.begin() ? *later : *std::prev(later);
+  std::chrono::duration<double> period(1 / fps);
+  if (later != entries_.begin() && later != entries_.end())
+    period = (later->time - known.time) / static_cast<double>(later->number - known.number);
+  const auto steps =
+      std::max<FrameNumber>(std::llround((instant - known.time) / period), -known.number);
+  return {known.number + steps, known.time + std::chrono::round<UtcTime::duration>(period * steps),
+          keeps_pixels_ ? ring_.stamp(known.slot).exposure : UtcTime::duration{}};
 }
 
 void History::hold(Slot slot) {

@@ -16,6 +16,7 @@ class History {
   struct Entry {
     FrameNumber number;
     Slot slot;
+    UtcTime time;
   };
 
   /// If nothing will be saved, `keeps_pixels` is false: only numbers are kept and slots are freed.
@@ -38,6 +39,10 @@ class History {
   /// The newest frame with pixels that is no later.
   std::optional<Slot> find(FrameNumber number) const;
   std::optional<Slot> find(UtcTime time) const;
+
+  /// The frame nearest an instant. One that is not kept, because it was lost, has expired or is yet
+  /// to come, is reckoned from those that are.
+  FrameStamp nearest(UtcTime instant, double fps) const;
 
   void hold(Slot slot);
   void release(Slot slot);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/error.hpp"
+
 namespace camtrig {
 namespace {
 
@@ -84,7 +86,10 @@ bool Recorder::write_some(Recording& recording) {
 
 void Recorder::finish(Recording& recording) {
   Event& event = recording.closing_;
-  attempt(recording.failure_, [&] { recording.draft_->finish(event); });
+  attempt(recording.failure_, [&] {
+    if (!recording.draft_) throw Error("the camera has no frame from around that instant");
+    recording.draft_->finish(event);
+  });
   recording.draft_.reset();
   event.unsaved_because = recording.failure_;
   report_(std::move(event));

@@ -62,7 +62,8 @@ Json event_json(const Event& event) {
   Json causes = Json::array();
   for (const Cause& cause : event.causes)
     causes.push_back(
-        {{"rule", cause.rule},
+        {{"camera", cause.camera.empty() ? event.policy->camera : cause.camera},
+         {"rule", cause.rule},
          {"reason", cause.reason},
          {"score", cause.score},
          {"threshold", cause.threshold},
@@ -80,6 +81,10 @@ Json event_json(const Event& event) {
                {"path", event.path.empty() ? Json() : Json(event.path.string())},
                {"time", utc_text(event.trigger.time)},
                {"why", causes}};
+  if (const auto& shared = event.happening)
+    json["group"] = {{"name", shared->group},
+                     {"id", shared->camera + "@" + utc_text(shared->instant)},
+                     {"time", utc_text(shared->instant)}};
   if (!event.unsaved_because.empty()) json["unsaved"] = event.unsaved_because;
   return json;
 }

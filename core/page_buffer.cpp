@@ -22,6 +22,8 @@ void PageBuffer::commit() {  // NOLINT(readability-make-member-function-const)
   constexpr std::size_t smallest_page = 4096;
   volatile std::byte* memory = data();
   for (std::size_t at = 0; at < size(); at += smallest_page) memory[at] = memory[at];
+  // Refused past the limit on locked memory, which matters only with swap; `doctor` says so.
+  mlock(data(), size());
 }
 
 void PageBuffer::Unmap::operator()(std::byte* pages) const { munmap(pages, bytes); }

@@ -14,6 +14,7 @@ Rig::Rig(const Settings& settings, EventListener listener)
     : recording_dir_(settings.recording_dir),
       readings_(settings.readings),
       listener_(std::move(listener)) {
+  wiring::Groups groups;
   for (const CameraSettings& camera : settings.cameras) {
     warn_of_unused(camera);
     std::unique_ptr<Source> source = open_source(camera.source, true, camera.prefix());
@@ -25,9 +26,12 @@ Rig::Rig(const Settings& settings, EventListener listener)
                                                readings_);
       options.observer = [log = readings.get()](const FrameReport& frame) { log->add(frame); };
     }
+    auto harness = std::make_unique<wiring::Harness>(camera, groups);
+    harness->connect(options, source->info());
     auto pipeline = std::make_unique<Pipeline>(camera, std::move(source), std::move(options));
     CameraLog log(camera.name, pipeline->facts());
-    cameras_.push_back({camera.name, std::move(readings), std::move(pipeline), std::move(log)});
+    cameras_.push_back({camera.name, std::move(readings), std::move(harness), std::move(pipeline),
+                        std::move(log)});
   }
   spdlog::info("recordings go to {}", std::filesystem::absolute(recording_dir_).native());
 }
@@ -42,6 +46,7 @@ void Rig::tend() {
 
 void Rig::tend(Camera& camera, std::chrono::milliseconds patience) {
   for (const Notice& notice : camera.pipeline->take_notices(patience)) {
+    camera.harness->note(notice);
     camera.log.write(notice);
     if (const auto* event = std::get_if<Event>(&notice); event != nullptr && listener_)
       listener_(*event);
@@ -67,6 +72,7 @@ void Rig::change(const Settings& settings) {
       !std::ranges::equal(settings.cameras, cameras_, {}, &CameraSettings::name, &Camera::name))
     throw UsageError(
         "the list of cameras, recording.dir and readings.* change only with a restart");
+  for (std::size_t i = 0; i < cameras_.size(); ++i) cameras_[i].harness->check(settings.cameras[i]);
   std::vector<Setup> changes;
   changes.reserve(cameras_.size());
   for (std::size_t i = 0; i < cameras_.size(); ++i)
@@ -76,6 +82,7 @@ void Rig::change(const Settings& settings) {
 }
 
 void Rig::stop() {
+  for (Camera& camera : cameras_) camera.harness->note_stop();
   for (Camera& camera : cameras_) camera.pipeline->stop();
   for (Camera& camera : cameras_) {
     while (!camera.ended) tend(camera, 100ms);

@@ -9,6 +9,7 @@
 
 #include "daemon/camera_log.hpp"
 #include "daemon/settings.hpp"
+#include "daemon/wiring/harness.hpp"
 
 namespace camtrig {
 
@@ -34,6 +35,7 @@ class Rig {
   struct Camera {
     std::string name;
     std::unique_ptr<ReadingsLog> readings;  ///< Null unless they are logged.
+    std::unique_ptr<wiring::Harness> harness;
     std::unique_ptr<Pipeline> pipeline;
     CameraLog log;
     std::future<FrameNumber> change;

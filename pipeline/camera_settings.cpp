@@ -19,6 +19,7 @@ void CameraSettings::declare(const config::Section& section) {
               "How long a background is learnt for. Default: 32 frames or 0.1 s, whichever is "
               "longer, but at most a quarter of a file. At least 8 frames.");
   backend.declare(section);
+  wiring.declare(section);
   for (RuleSettings& rule : rules) rule.declare(section.under("rule").under(rule.name));
 }
 

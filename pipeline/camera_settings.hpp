@@ -7,6 +7,7 @@
 #include "capture/source_settings.hpp"
 #include "config/schema.hpp"
 #include "pipeline/backend.hpp"
+#include "pipeline/wiring_settings.hpp"
 #include "trigger/rules/rule_settings.hpp"
 
 namespace camtrig {
@@ -22,6 +23,7 @@ struct CameraSettings {
   std::optional<config::Amount> ring;
   std::optional<config::Amount> learn;
   BackendSettings backend;
+  WiringSettings wiring;
   std::vector<RuleSettings> rules;
 
   std::string prefix() const { return "camera." + name + "."; }

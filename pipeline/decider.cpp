@@ -17,7 +17,8 @@
 namespace camtrig {
 
 Decider::Decider(Ring& ring, const SourceInfo& source, Setup setup, Recorder* recorder,
-                 Orders& orders, Noticeboard& board, FrameObserver observer)
+                 Orders& orders, Noticeboard& board, FrameObserver observer,
+                 std::shared_ptr<Group> group)
     : ring_(ring),
       setup_(std::move(setup)),
       recorder_(recorder),
@@ -27,6 +28,7 @@ Decider::Decider(Ring& ring, const SourceInfo& source, Setup setup, Recorder* re
       announcer_(board),
       history_(ring, recorder != nullptr),
       events_(history_, recorder, [&board](Event event) { board.post(std::move(event)); }),
+      member_(std::move(group), setup_.tuning, source.fps, history_, events_, board),
       idler_(ring.decider_bell, source),
       in_flight_(ring.arena.slots()) {
   history_.set_length(setup_.shares.history);
@@ -59,6 +61,7 @@ void Decider::pause() {
   const bool waiting = in_flight_.empty();
   const bool due = waiting && idler_.frame_is_due();
   if (waiting && !analysis_error_) setup_.analyser->expect_frame(due);
+  if (waiting && !due && member_.notice_stall() && recorder_ != nullptr) recorder_->wake();
   if (waiting && !due) return idler_.sleep();
   // Yielding is as quick as spinning on a core of its own, and kinder on a shared one.
   std::this_thread::yield();
@@ -110,12 +113,6 @@ void Decider::decide(Slot slot, const Results& batch, int index) {
   if (board_.judged_from < 0 && !trigger_.rules().empty() && trigger_.has_backgrounds())
     board_.judged_from = stamp.number;
   const std::span<const Verdict> verdicts = trigger_.judge(stamp.number, batch, index);
-  if (observer_)
-    observer_({stamp, trigger_.rules(), verdicts, setup_.tuning.policy->settings_number});
-  account_for_gap(ring_.labels[slot]);
-  decided_ = stamp;
-  history_.add(slot);
-
   bool fires = triggered_by_hand_;
   runs_.clear();
   for (const Verdict& verdict : verdicts) {
@@ -123,6 +120,15 @@ void Decider::decide(Slot slot, const Results& batch, int index) {
     fires |= verdict.run_start == stamp.number;
     runs_.push_back({*verdict.run_start, verdict.is_true});
   }
+  // Before anything that locks or allocates, since it may be firing a flash.
+  if (observer_)
+    observer_({stamp, trigger_.rules(), verdicts, setup_.tuning.policy->settings_number, fires,
+               board_.state});
+  account_for_gap(ring_.labels[slot]);
+  decided_ = stamp;
+  history_.add(slot);
+
+  member_.note_frame(stamp);
   if (fires) open_event(stamp);
   events_.advance(stamp.number, runs_);
   announcer_.note_alarms(trigger_, stamp.number);
@@ -140,8 +146,7 @@ void Decider::open_event(const FrameStamp& stamp) {
   }
   if (std::exchange(triggered_by_hand_, false))
     event.causes.push_back({manual_cause, "triggered by hand"});
-  ++board_.events;
-  events_.open(std::move(event));
+  member_.fire(std::move(event));
 }
 
 void Decider::account_for_gap(const Ring::Label& next) {
@@ -179,6 +184,7 @@ bool Decider::wind_up() {
     account_for_gap(
         {ending.next.stamp, analysis_error_ ? LossCause::analysis : ending.next.gap_cause});
     const EndReason reason = ending.early ? EndReason::shutdown : EndReason::source_end;
+    member_.retire();
     events_.close_all(ending.next.stamp.number - 1, error.empty() ? reason : EndReason::error);
     if (recorder_ != nullptr) recorder_->wake();
     phase_ = Phase::saving;

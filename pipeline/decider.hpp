@@ -9,6 +9,7 @@
 #include "capture/event_tracker.hpp"
 #include "pipeline/announcer.hpp"
 #include "pipeline/frame_report.hpp"
+#include "pipeline/group_member.hpp"
 #include "pipeline/idler.hpp"
 #include "pipeline/noticeboard.hpp"
 #include "pipeline/orders.hpp"
@@ -22,7 +23,7 @@ class Decider {
  public:
   /// `recorder` is null if nothing is saved.
   Decider(Ring& ring, const SourceInfo& source, Setup setup, Recorder* recorder, Orders& orders,
-          Noticeboard& board, FrameObserver observer);
+          Noticeboard& board, FrameObserver observer, std::shared_ptr<Group> group);
 
   /// Returns once it is told to and the source has ended, with every event reported.
   void run(const std::stop_token& stop);
@@ -56,6 +57,7 @@ class Decider {
   Announcer announcer_;
   History history_;
   EventTracker events_;
+  GroupMember member_;
   Idler idler_;
 
   std::vector<Slot> batch_;

@@ -3,6 +3,7 @@
 #include <functional>
 #include <span>
 
+#include "pipeline/status.hpp"
 #include "trigger/trigger.hpp"
 
 namespace camtrig {
@@ -13,6 +14,8 @@ struct FrameReport {
   std::span<const Rule> rules;
   std::span<const Verdict> verdicts;
   int settings_number;  ///< Changes when `rules` may have.
+  bool fires;           ///< A rule, or a trigger by hand, makes this frame an event.
+  State state;          ///< As of the batch before.
 };
 
 /// Runs on the deciding thread for every frame, so it holds up the next.

@@ -5,6 +5,8 @@ namespace {
 
 /// Covers a camera's jitter, and the kernel's in ending a sleep.
 constexpr std::chrono::microseconds margin(200);
+/// So that a stalled camera still answers its group.
+constexpr std::chrono::milliseconds longest_sleep(100);
 
 }  // namespace
 
@@ -22,7 +24,7 @@ bool Idler::frame_is_due() const { return abs(due_ - Clock::now()) < margin; }
 void Idler::sleep() {
   const auto until_due = due_ - Clock::now();
   if (until_due > -margin) return bell_.wait(until_due - margin);
-  bell_.wait();
+  bell_.wait(longest_sleep);
 }
 
 }  // namespace camtrig

@@ -34,7 +34,7 @@ struct Pipeline::Parts {
       recorder.emplace(*ring, use.source.layout, std::move(options.archive),
                        [this](Event event) { board.post(std::move(event)); });
     decider.emplace(*ring, use.source, std::move(setup), recorder ? &*recorder : nullptr, orders,
-                    board, std::move(options.observer));
+                    board, std::move(options.observer), std::move(options.group));
   }
 
   Setup set_up(Tuning tuning) const {

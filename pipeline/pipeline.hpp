@@ -10,6 +10,7 @@
 #include "capture/archive.hpp"
 #include "pipeline/camera_settings.hpp"
 #include "pipeline/frame_report.hpp"
+#include "pipeline/group.hpp"
 #include "pipeline/setup.hpp"
 #include "pipeline/status.hpp"
 
@@ -19,6 +20,7 @@ struct PipelineOptions {
   std::unique_ptr<Archive> archive;  ///< Without one, events are only listed.
   FrameObserver observer;
   bool observe_sums = false;  ///< Each rule's report is its raw sums, and nothing is judged.
+  std::shared_ptr<Group> group = std::make_shared<Group>();  ///< What else may trigger it.
 };
 
 /// One camera: its source, ring, analyser and recorder, and their threads. Any thread may call it.

@@ -16,7 +16,7 @@ std::int64_t slot_bytes(const RingUse& use) {
 }
 
 std::int64_t least_history(const Tuning& tuning, const RingUse& use) {
-  return use.saves ? tuning.policy->pre + 1 : 0;
+  return use.saves ? tuning.policy->pre + 1 + tuning.lag : 0;
 }
 
 /// A source that waits lets a recording stream through, so it reserves none.
@@ -68,10 +68,11 @@ Slot ring_size(const CameraSettings& settings, const Tuning& tuning, const RingU
                             "a ring of {} does not fit in memory: use at most {}",
                             describe(given, use), describe(most, use));
     if (given < least)
-      throw config::refusal(key, settings.ring->text(),
-                            "a ring of {} is too small for pre = {} and post = {}: use at least {}",
-                            describe(given, use), settings.pre.text(), settings.post.text(),
-                            describe(least, use));
+      throw config::refusal(
+          key, settings.ring->text(),
+          "a ring of {} is too small for pre = {} and post = {}{}: use at least {}",
+          describe(given, use), settings.pre.text(), settings.post.text(),
+          tuning.lag > 0 ? " with lag = " + settings.wiring.lag.text() : "", describe(least, use));
     slots = use.source.live ? given : std::min(given, usual);
   }
 

@@ -17,7 +17,9 @@ struct Tuning {
   std::vector<Rule> rules;
   EpochLengths epochs;
   std::shared_ptr<const EventPolicy> policy;
-  std::int64_t history = 1;  ///< Frames that the history should keep; it must keep `pre` and one.
+  std::int64_t lag = 0;  ///< How many frames late a group's or an input's trigger may come.
+  /// Frames that the history should keep; it must keep `pre`, `lag` and one.
+  std::int64_t history = 1;
   std::int64_t stuck_after = 0;  ///< A run of more frames has outlasted its recording.
 
   std::int64_t event_frames() const { return policy->pre + 1 + policy->post; }

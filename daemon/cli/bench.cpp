@@ -2,30 +2,16 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
-#include <sstream>
 
 #include "daemon/bench/card_figures.hpp"
+#include "daemon/bench/output_figures.hpp"
 #include "daemon/bench/pipeline_figures.hpp"
 #include "daemon/cli/commands.hpp"
+#include "daemon/cli/frame_size.hpp"
 #include "daemon/cli/output.hpp"
 
 namespace camtrig::cli {
 namespace {
-
-FrameLayout layout_for(const Arguments& arguments) {
-  constexpr int least_side = 8;
-  constexpr int most_side = 4096;
-  std::istringstream text(arguments.size);
-  int width = 0;
-  int height = 0;
-  char by = 0;
-  text >> width >> by >> height;
-  if (!text || !text.eof() || std::tolower(by) != 'x' || std::min(width, height) < least_side ||
-      std::max(width, height) > most_side)
-    throw UsageError("--size {}: write WIDTHxHEIGHT, such as 1280x1024, each from {} to {}",
-                     arguments.size, least_side, most_side);
-  return make_layout(width, height, arguments.bits);
-}
 
 Json latency_json(std::vector<double> seconds) {
   std::ranges::sort(seconds);
@@ -77,16 +63,33 @@ void print_figures(const Json& json) {
              at("/cub/latency_us/p50"), at("/cub/latency_us/p99"), at("/cub/resident_gb_s"));
 }
 
+void bench_output(const CameraSettings& camera, const FrameLayout& layout, bool as_json) {
+  const bench::OutputFigures figures = bench::measure_output(camera, layout);
+  const Json latency = latency_json(figures.latencies);
+  Json json = shape_json(layout, figures.fps);
+  json.update({{"backend", figures.backend},
+               {"events", figures.events},
+               {"received", figures.latencies.size()},
+               {"latency_us", latency}});
+  if (as_json) return print_json(json);
+  fmt::print("{}x{}, {} bit, on the {}\n", layout.width, layout.height, layout.bits,
+             figures.backend_description);
+  fmt::print("  ring to datagram  p50 {:.1f} us, p99 {:.1f} us at {:.0f} fps; {} of {} received\n",
+             latency.at("p50").get<double>(), latency.at("p99").get<double>(), figures.fps,
+             figures.latencies.size(), figures.events);
+}
+
 }  // namespace
 
-void bench_trigger(const Arguments& arguments) {
-  const FrameLayout layout = layout_for(arguments);
+void benchmark(const Arguments& arguments) {
+  const FrameLayout layout = layout_for(arguments.size, arguments.bits, 4096);
   SettingsInput input = arguments.settings;
   input.assignments.insert(input.assignments.begin(),
                            {"rule.histogram.bins=256", "rule.motion={}"});
   const CameraSettings camera = load_camera_settings(input);
   spdlog::info("timing the pipeline with {} rules, which takes some seconds",
                std::ranges::count_if(camera.rules, &RuleSettings::enabled));
+  if (arguments.benchmark == "output") return bench_output(camera, layout, arguments.json);
 
   const bench::PipelineFigures figures = bench::measure_pipeline(camera, layout);
   const double bytes_per_second = figures.fps * static_cast<double>(layout.bytes());

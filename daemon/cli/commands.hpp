@@ -20,6 +20,8 @@ struct Arguments {
   int bins = 256;
   std::string size = "1280x1024";
   int bits = 8;
+  std::string benchmark = "trigger";
+  std::optional<std::string> camera_size;
 };
 
 void demo(const Arguments& arguments);
@@ -28,6 +30,7 @@ void scan(const Arguments& arguments);
 void histogram(const Arguments& arguments);
 void info(const Arguments& arguments);
 void settings_reference(const Arguments& arguments);
-void bench_trigger(const Arguments& arguments);
+void doctor(const Arguments& arguments);
+void benchmark(const Arguments& arguments);
 
 }  // namespace camtrig::cli

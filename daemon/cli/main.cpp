@@ -67,11 +67,23 @@ class CommandLine {
                   "camtrig info clip.cine");
     command->add_option("INPUT", arguments_.input, input_help)->required()->check(named);
 
+    command = add("doctor", doctor, "Check this machine for what makes rigs lose frames",
+                  "camtrig doctor rig.toml --size 1280x1024");
+    command->add_option("CONFIG", arguments_.settings.file, "A TOML file of settings")
+        ->check(named)
+        ->excludes(add_settings(command));
+    command->add_option("--size", arguments_.camera_size, "Of a real camera's frame")
+        ->type_name("WxH");
+    command->add_option("--bits", arguments_.bits, "Of its pixels")
+        ->check(CLI::Range(8, 16))
+        ->capture_default_str();
+
     add("settings", settings_reference, "List every setting", "camtrig settings");
 
-    command = add("bench", bench_trigger, "Measure what this machine sustains",
+    command = add("bench", benchmark, "Measure what this machine sustains",
                   "camtrig bench trigger --size 256x256");
-    command->add_option("NAME", "The benchmark")->check(CLI::IsMember({"trigger"}));
+    command->add_option("NAME", arguments_.benchmark, "The benchmark")
+        ->check(CLI::IsMember({"trigger", "output"}));
     command->add_option("--size", arguments_.size, "Of a frame")
         ->type_name("WxH")
         ->capture_default_str();

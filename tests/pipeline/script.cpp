@@ -18,7 +18,7 @@ class ScriptedSource final : public Source {
     for (FrameNumber frame = 0; frame <= script_.frames; ++frame) {
       if (script_.before) script_.before(frame);
       if (frame == script_.frames || inlet.stop_wanted()) return;
-      const FrameStamp stamp{frame, UtcTime(std::chrono::milliseconds(frame))};
+      const FrameStamp stamp{frame, UtcTime(frame * script_.period)};
       if (script_.lost.contains(frame)) {
         inlet.drop(stamp, LossCause::source);
       } else if (const auto slot = inlet.take_slot(std::chrono::steady_clock::time_point::max())) {

@@ -16,6 +16,7 @@ struct Script {
   FrameLayout layout = make_layout(32, 24, 8);
   FrameNumber frames = 200;
   double fps = 100;
+  std::chrono::milliseconds period{1};  ///< Between the frames' times, which start at 0.
   bool live = false;
   std::set<FrameNumber> bright;  ///< Frames in which the rule of `spark_camera` is true.
   std::set<FrameNumber> lost;

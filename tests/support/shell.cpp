@@ -42,14 +42,16 @@ Process::~Process() {
   waitpid(child_, nullptr, 0);
 }
 
-void Process::await_log(std::string_view text) const {
+std::string Process::await_log(std::string_view text) const {
   using namespace std::chrono_literals;
   const auto deadline = std::chrono::steady_clock::now() + 1min;
-  for (std::string log; log.find(text) == std::string::npos; log = read_file(dir_ / "err")) {
+  std::string log;
+  for (; log.find(text) == std::string::npos; log = read_file(dir_ / "err")) {
     if (std::chrono::steady_clock::now() > deadline)
       throw Error("the log never said \"{}\":\n{}", text, log);
     std::this_thread::sleep_for(5ms);
   }
+  return log;
 }
 
 void Process::signal(int number) const {

@@ -25,8 +25,8 @@ class Process {
   Process& operator=(const Process&) = delete;
   ~Process();
 
-  /// Returns once standard error holds `text`. Throws Error if it does not within a minute.
-  void await_log(std::string_view text) const;
+  /// Returns standard error once it holds `text`. Throws Error if it does not within a minute.
+  std::string await_log(std::string_view text) const;
   void signal(int number) const;
   /// Waits for its end.
   Outcome finish();

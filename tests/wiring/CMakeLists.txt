@@ -1,0 +1,1 @@
+camtrig_tests(wiring SOURCES lines_test.cpp LIBRARIES camtrig_daemon)
