@@ -98,30 +98,29 @@ class CineArchive final : public Archive {
  public:
   CineArchive(const fs::path& dir, const FrameLayout& layout, double fps)
       : shelf_{dir, layout, fps, {}} {
-    prepare_dir();
+    prepare_recording_dir(shelf_.dir);
   }
 
   std::unique_ptr<Draft> begin(const Event& event) override {
     // It may have been tidied away while the camera waited.
-    prepare_dir();
+    prepare_recording_dir(shelf_.dir);
     return std::make_unique<CineDraft>(shelf_, event);
   }
 
  private:
-  void prepare_dir() const {
-    std::error_code error;
-    fs::create_directories(shelf_.dir, error);
-    if (!error && access(shelf_.dir.c_str(), W_OK | X_OK) != 0)
-      error.assign(errno, std::generic_category());
-    if (error)
-      throw Error("cannot save recordings in {}: {}; name a directory that can be written to",
-                  shelf_.dir.native(), error.message());
-  }
-
   Shelf shelf_;
 };
 
 }  // namespace
+
+void prepare_recording_dir(const fs::path& dir) {
+  std::error_code error;
+  fs::create_directories(dir, error);
+  if (!error && access(dir.c_str(), W_OK | X_OK) != 0) error.assign(errno, std::generic_category());
+  if (error)
+    throw Error("cannot save recordings in {}: {}; name a directory that can be written to",
+                dir.native(), error.message());
+}
 
 std::unique_ptr<Archive> open_cine_archive(const fs::path& dir, const FrameLayout& layout,
                                            double fps) {

@@ -24,10 +24,18 @@ struct Cause {
   Region where;
 };
 
-enum class EndReason : std::uint8_t { post, source_end, max_length, ring_full, shutdown, error };
+enum class EndReason : std::uint8_t {
+  post,
+  source_end,
+  max_length,
+  ring_full,
+  shutdown,
+  error,
+  camera_lost
+};
 
-inline constexpr std::array end_reason_names{"post",      "source_end", "max_length",
-                                             "ring_full", "shutdown",   "error"};
+inline constexpr std::array end_reason_names{"post",     "source_end", "max_length", "ring_full",
+                                             "shutdown", "error",      "camera_lost"};
 
 /// How much an event records, in frames. An event keeps the policy that it opened under.
 struct EventPolicy {
@@ -43,7 +51,8 @@ struct EventPolicy {
 struct Event {
   std::shared_ptr<const EventPolicy> policy;
   FrameStamp trigger;
-  std::vector<Cause> causes;  ///< At least one.
+  std::vector<Cause> causes;    ///< At least one.
+  config::SharedValues device;  ///< A real camera's true values.
 
   // Known when it closes.
   FrameRange frames;

@@ -9,7 +9,7 @@ EventTracker::EventTracker(History& history, Recorder* recorder, std::function<v
 
 void EventTracker::open(Event event) {
   const FrameNumber now = event.trigger.number;
-  event.frames = {std::max<FrameNumber>(now - event.policy->pre, 0), now + event.policy->post};
+  event.frames = {std::max(now - event.policy->pre, earliest_), now + event.policy->post};
   std::shared_ptr<Recording> recording;
   if (recorder_ != nullptr && can_reserve(event.frames, now)) {
     promised_to_ = std::max(promised_to_, event.frames.last);
@@ -50,6 +50,8 @@ void EventTracker::close_all(FrameNumber last, EndReason reason) {
     close(open);
   }
   open_.clear();
+  earliest_ = last + 1;
+  promised_to_ = last;
 }
 
 bool EventTracker::can_reserve(FrameRange frames, FrameNumber now) const {

@@ -31,7 +31,7 @@ class EventTracker {
   void open(Event event);
   /// After each frame has joined the history.
   void advance(FrameNumber now, std::span<const Run> runs);
-  /// No frame comes after `last`.
+  /// No frame follows on from `last`, so no later event reaches back to it either.
   void close_all(FrameNumber last, EndReason reason);
 
  private:
@@ -50,6 +50,7 @@ class EventTracker {
   Recorder* recorder_;
   std::function<void(Event)> report_;
   std::int64_t budget_ = 0;
+  FrameNumber earliest_ = 0;
   FrameNumber promised_to_ = -1;
   std::vector<Open> open_;
 };

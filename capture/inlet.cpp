@@ -47,6 +47,16 @@ void Inlet::end(std::string error) {
   ring_.decider_bell.ring();
 }
 
+void Inlet::change_link(std::string fault, config::SharedValues device) {
+  if (stop_wanted()) return;
+  ring_.link = {{{latest_.number + 1, latest_.time}, std::exchange(gap_cause_, LossCause::source)},
+                std::move(fault),
+                std::move(device)};
+  ring_.link_changed = true;
+  ring_.decider_bell.ring();
+  while (ring_.link_changed && !stop_wanted()) ring_.source_bell.wait();
+}
+
 void Inlet::advance_to(const FrameStamp& stamp) {
   if (const auto skipped = stamp.number - latest_.number - 1; skipped > 0)
     ring_.count_lost(LossCause::source, skipped);

@@ -9,7 +9,7 @@
 
 namespace camtrig {
 
-/// The ring as a source sees it. Used by the capture thread only.
+/// The ring as a source sees it. Used by one thread at a time.
 class Inlet {
  public:
   explicit Inlet(Ring& ring);
@@ -27,12 +27,18 @@ class Inlet {
   /// Counts a frame as lost.
   void drop(const FrameStamp& stamp, LossCause cause);
 
+  /// Says why the camera sends no more, or that it is back and with what values. Each returns once
+  /// the frames so far are decided.
+  void interrupt(std::string fault) { change_link(std::move(fault), nullptr); }
+  void resume(config::SharedValues device) { change_link("", std::move(device)); }
+
   bool stop_wanted() const { return ring_.stop_wanted; }
 
   /// Tells the deciding thread that no more will come.
   void end(std::string error);
 
  private:
+  void change_link(std::string fault, config::SharedValues device);
   void advance_to(const FrameStamp& stamp);
 
   Ring& ring_;

@@ -31,6 +31,13 @@ struct Ring {
     std::string error;
   };
 
+  /// The camera has gone away or come back, after every frame that is in `filled`.
+  struct Link {
+    Label next;
+    std::string fault;  ///< Empty if it is back.
+    config::SharedValues device;
+  };
+
   Ring(const FrameLayout& layout, Slot slots)
       : arena(layout, slots), labels(slots), filled(slots), freed(slots) {}
 
@@ -48,6 +55,9 @@ struct Ring {
   std::atomic<bool> stop_wanted = false;
   std::atomic<bool> ended = false;  ///< Publishes `ending`.
   Ending ending;
+  /// Publishes `link`. No frame is queued until the deciding thread has cleared it.
+  std::atomic<bool> link_changed = false;
+  Link link;
 };
 
 }  // namespace camtrig

@@ -94,6 +94,10 @@ std::string sidecar_text(const Event& event, const FrameLayout& layout, double f
                {"checksum", event.checksum},
                {"settings_number", event.policy->settings_number},
                {"settings", config::as_json(event.policy->settings)}});
+  if (event.device)
+    json.update({{"clock", time_source_names.at(static_cast<int>(event.trigger.clock))},
+                 {"camera_time_ns", event.trigger.camera_time.count()},
+                 {"device", config::as_json(*event.device)}});
   return json_text(json, 2) + "\n";
 }
 

@@ -2,12 +2,14 @@
 
 #include <limits>
 
+#include "capture/aravis/camera_source.hpp"
 #include "capture/replay_source.hpp"
 #include "capture/sim/named_scenes.hpp"
 
 namespace camtrig {
 namespace {
 
+constexpr std::string_view camera_scheme = "aravis:";
 constexpr std::string_view file_scheme = "file:";
 constexpr std::string_view sim_scheme = "sim:";
 constexpr double least_fps = 0.001;
@@ -15,10 +17,10 @@ constexpr double most_fps = 1e7;
 
 config::Codec<std::string> source_codec() {
   const auto text = config::text();
-  return {R"("file:PATH" or "sim:NAME")",
+  return {R"("aravis:CAMERA", "file:PATH" or "sim:NAME")",
           [text](const config::Entry& entry) -> std::optional<std::string> {
             std::string given = text.read(entry).value_or("");
-            if (given.starts_with(sim_scheme)) return given;
+            if (given.starts_with(sim_scheme) || given.starts_with(camera_scheme)) return given;
             if (!given.starts_with(file_scheme) || given == file_scheme) return std::nullopt;
             return std::string(file_scheme) +
                    (entry.base / given.substr(file_scheme.size())).string();
@@ -33,12 +35,18 @@ std::optional<std::string> SourceSettings::file() const {
   return source->substr(file_scheme.size());
 }
 
+std::optional<std::string> SourceSettings::camera() const {
+  if (!source || !source->starts_with(camera_scheme)) return std::nullopt;
+  return source->substr(camera_scheme.size());
+}
+
 void SourceSettings::declare(const config::Section& section) {
   constexpr int most = std::numeric_limits<int>::max();
   section.add("source", source, source_codec(), "Where frames come from. `serve` needs it.");
   section.add("fps", fps, config::number(least_fps, most_fps, "frames a second"),
               "The frame rate, at which `serve` also paces a file. Default: the source's own.");
   section.add("loop", loop, config::flag(), "Whether `serve` starts a file again at its end.");
+  device.declare(section);
 
   const config::Section scene = section.under("sim");
   const auto side = config::integer(1, max_frame_side, "pixels");
@@ -60,6 +68,8 @@ std::string source_for_input(const std::string& input) {
 
 std::unique_ptr<FrameReader> open_clip(const SourceSettings& settings, bool live) {
   if (const auto file = settings.file()) return open_reader(*file);
+  if (settings.camera())
+    throw UsageError("{} is a camera, which has no end: use `camtrig serve`", *settings.source);
   const auto& sim = settings.sim;
   return open_simulator(settings.source.value().substr(sim_scheme.size()),
                         {sim.width, sim.height, sim.bits, settings.fps, sim.frames,
@@ -71,6 +81,8 @@ std::unique_ptr<Source> open_source(const SourceSettings& settings, bool live,
   if (!settings.source)
     throw UsageError(
         "{}source is not set: give it in a settings file, or try --set source=sim:drop", prefix);
+  if (const auto camera = settings.camera())
+    return aravis::open_camera({*camera, settings.fps, settings.device, prefix});
   std::unique_ptr<FrameReader> reader = open_clip(settings, live);
   const ClipInfo clip = reader->info();
   const std::string name = settings.file().value_or(*settings.source);

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "capture/aravis/device_settings.hpp"
 #include "capture/source.hpp"
 #include "config/schema.hpp"
 #include "formats/frame_reader.hpp"
@@ -22,9 +23,12 @@ struct SourceSettings {
   std::optional<double> fps;
   bool loop = false;
   Simulation sim;
+  aravis::DeviceSettings device;
 
   /// The path, if the source is a file or folder.
   std::optional<std::string> file() const;
+  /// What follows "aravis:", if the source is a real camera.
+  std::optional<std::string> camera() const;
   void declare(const config::Section& section);
   bool operator==(const SourceSettings&) const = default;
 };
@@ -35,7 +39,8 @@ std::string source_for_input(const std::string& input);
 /// The frames of a "file:" or "sim:" source. A live simulation has no end unless it is given one.
 std::unique_ptr<FrameReader> open_clip(const SourceSettings& settings, bool live);
 
-/// `prefix` is that of the settings' keys, for messages.
+/// `prefix` is that of the settings' keys, for messages. A real camera takes seconds to open, and
+/// throws a plain Error if it is not to be had.
 std::unique_ptr<Source> open_source(const SourceSettings& settings, bool live,
                                     const std::string& prefix);
 

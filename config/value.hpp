@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <string>
 #include <variant>
 #include <vector>
@@ -16,5 +17,6 @@ struct Value  // NOLINT(misc-no-recursion): lists nest no deeper than the TOML p
 
 /// Values by dotted key.
 using Values = std::map<std::string, Value>;
+using SharedValues = std::shared_ptr<const Values>;
 
 }  // namespace camtrig::config

@@ -23,7 +23,7 @@ class Arena {
 
   /// Slots start on the cache lines of both the CPU and the GPU.
   static constexpr std::size_t slot_bytes(const FrameLayout& layout) {
-    return (layout.bytes() + 127) / 128 * 128;
+    return (layout.bytes() + layout.trailer + 127) / 128 * 128;
   }
 
   void commit() { memory_.commit(); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstdint>
 
@@ -19,11 +20,22 @@ struct FrameRange {
   constexpr bool operator==(const FrameRange&) const = default;
 };
 
+/// What a frame's time was read from.
+enum class TimeSource : std::uint8_t {
+  host,    ///< This computer's clock, or a file.
+  camera,  ///< The camera's clock, tied to this computer's.
+  ptp,     ///< The camera's clock, which follows a PTP master.
+};
+
+inline constexpr std::array time_source_names{"host", "camera", "ptp"};
+
 /// What is known of a frame besides its pixels.
 struct FrameStamp {
   FrameNumber number = 0;
   UtcTime time{};
-  std::chrono::nanoseconds exposure{};  ///< Zero if unknown.
+  std::chrono::nanoseconds exposure{};     ///< Zero if unknown.
+  std::chrono::nanoseconds camera_time{};  ///< As the camera stamped it. Zero if unknown.
+  TimeSource clock = TimeSource::host;
 };
 
 }  // namespace camtrig

@@ -40,7 +40,8 @@ struct FrameLayout {
   int bits = 8;
   Packing packing = Packing::byte;
   Mosaic mosaic = Mosaic::none;
-  std::size_t stride = 0;  ///< Bytes from one row to the next, padding included.
+  std::size_t stride = 0;   ///< Bytes from one row to the next, padding included.
+  std::size_t trailer = 0;  ///< Bytes that a camera may write after the last row.
 
   constexpr std::size_t bytes() const { return stride * height; }
   constexpr std::uint32_t full_scale() const { return (1U << bits) - 1; }

@@ -39,6 +39,7 @@ CameraLog::CameraLog(std::string camera, const Pipeline::Facts& facts)
   spdlog::info("{}: a ring of {} frames ({}) has room for {} waiting to be saved", camera_,
                facts.ring_frames, config::size_text(static_cast<double>(facts.ring_bytes)),
                counted(facts.events_that_fit, "event"));
+  write_device(facts.source.device);
   for (const std::string& caveat : facts.caveats) spdlog::warn("{}: {}", camera_, caveat);
 }
 
@@ -48,11 +49,7 @@ void CameraLog::write(const Notice& notice) {
     spdlog::log(event->unsaved_because.empty() ? level : spdlog::level::err, "{}: event at {}",
                 camera_, describe(*event));
   } else if (const auto* outage = std::get_if<Outage>(&notice)) {
-    if (untold_ && untold_->cause != outage->cause) flush(true);
-    if (!untold_) untold_ = *outage;
-    untold_->frames.last = outage->frames.last;
-    untold_->to = outage->to;
-    untold_frames_ += outage->frames.count();
+    write_outage(*outage);
   } else if (const auto* alarm = std::get_if<Alarm>(&notice)) {
     write_alarm(*alarm);
   } else {
@@ -75,6 +72,29 @@ void CameraLog::flush(bool now) {
                 utc_text(untold_->to));
   untold_.reset();
   untold_frames_ = 0;
+}
+
+void CameraLog::write_device(const config::SharedValues& device) const {
+  if (!device) return;
+  std::string text;
+  for (const auto& [key, value] : *device)
+    text += fmt::format(" {}={}", key, config::to_text(value));
+  spdlog::info("{}: the camera reports{}", camera_, text);
+}
+
+void CameraLog::write_outage(const Outage& outage) {
+  if (outage.frames.count() == 0) {
+    spdlog::error("{}: outage before frame {}: blind for {:.3f} s, between {} and {}", camera_,
+                  outage.frames.first,
+                  std::chrono::duration<double>(outage.to - outage.from).count(),
+                  utc_text(outage.from), utc_text(outage.to));
+    return write_device(outage.device);
+  }
+  if (untold_ && untold_->cause != outage.cause) flush(true);
+  if (!untold_) untold_ = outage;
+  untold_->frames.last = outage.frames.last;
+  untold_->to = outage.to;
+  untold_frames_ += outage.frames.count();
 }
 
 void CameraLog::write_alarm(const Alarm& alarm) {
@@ -108,6 +128,7 @@ void CameraLog::write_state(const StateChange& change) {
       say(warn, fmt::format("rule {} is stuck true, and cannot fire until it turns false",
                             change.detail));
       break;
+    case State::lost: say(err, "lost, and being reconnected: " + change.detail); break;
     case State::ended: say(info, "the source has ended"); break;
     case State::failed: say(err, "stopped: " + change.detail); break;
   }

@@ -28,6 +28,8 @@ class CameraLog {
   void flush(bool now = false);
 
  private:
+  void write_device(const config::SharedValues& device) const;
+  void write_outage(const Outage& outage);
   void write_alarm(const Alarm& alarm);
   void write_state(const StateChange& change);
 

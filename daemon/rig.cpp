@@ -16,33 +16,48 @@ Rig::Rig(const Settings& settings, EventListener listener)
       listener_(std::move(listener)) {
   for (const CameraSettings& camera : settings.cameras) {
     warn_of_unused(camera);
-    std::unique_ptr<Source> source = open_source(camera.source, true, camera.prefix());
-    PipelineOptions options{
-        open_cine_archive(recording_dir_, source->info().layout, source->info().fps)};
-    std::unique_ptr<ReadingsLog> readings;
-    if (readings_.log) {
-      readings = std::make_unique<ReadingsLog>(recording_dir_ / (camera.name + "_readings.csv"),
-                                               readings_);
-      options.observer = [log = readings.get()](const FrameReport& frame) { log->add(frame); };
+    Camera& added = cameras_.emplace_back(Camera{camera.name});
+    if (readings_.log)
+      added.readings = std::make_unique<ReadingsLog>(
+          recording_dir_ / (camera.name + "_readings.csv"), readings_);
+    if (camera.source.camera()) {
+      prepare_recording_dir(recording_dir_);
+      added.awaited.emplace(camera);
+    } else {
+      equip(added, camera, open_source(camera.source, true, camera.prefix()));
     }
-    auto pipeline = std::make_unique<Pipeline>(camera, std::move(source), std::move(options));
-    CameraLog log(camera.name, pipeline->facts());
-    cameras_.push_back({camera.name, std::move(readings), std::move(pipeline), std::move(log)});
   }
   spdlog::info("recordings go to {}", std::filesystem::absolute(recording_dir_).native());
 }
 
+void Rig::equip(Camera& camera, const CameraSettings& settings, std::unique_ptr<Source> source) {
+  PipelineOptions options{
+      open_cine_archive(recording_dir_, source->info().layout, source->info().fps)};
+  if (camera.readings)
+    options.observer = [log = camera.readings.get()](const FrameReport& frame) { log->add(frame); };
+  camera.pipeline = std::make_unique<Pipeline>(settings, std::move(source), std::move(options));
+  camera.log.emplace(camera.name, camera.pipeline->facts());
+}
+
 void Rig::start() {
-  for (Camera& camera : cameras_) camera.pipeline->start();
+  for (Camera& camera : cameras_)
+    if (camera.pipeline) camera.pipeline->start();
 }
 
 void Rig::tend() {
-  for (Camera& camera : cameras_) tend(camera, 0ms);
+  for (Camera& camera : cameras_) {
+    const auto adopt = [&](const CameraSettings& settings, std::unique_ptr<Source> source) {
+      equip(camera, settings, std::move(source));
+      camera.pipeline->start();
+    };
+    if (camera.awaited && camera.awaited->poll(adopt)) camera.awaited.reset();
+    if (camera.pipeline) tend(camera, 0ms);
+  }
 }
 
 void Rig::tend(Camera& camera, std::chrono::milliseconds patience) {
   for (const Notice& notice : camera.pipeline->take_notices(patience)) {
-    camera.log.write(notice);
+    camera.log->write(notice);
     if (const auto* event = std::get_if<Event>(&notice); event != nullptr && listener_)
       listener_(*event);
     const auto* change = std::get_if<StateChange>(&notice);
@@ -52,7 +67,7 @@ void Rig::tend(Camera& camera, std::chrono::milliseconds patience) {
       spdlog::error("{}: the source ended after {} frames, before every rule could judge one",
                     camera.name, status.frames);
   }
-  camera.log.flush(camera.ended);
+  camera.log->flush(camera.ended);
   if (camera.readings) camera.readings->write_queued();
   if (!camera.change.valid() || camera.change.wait_for(0s) != std::future_status::ready) return;
   try {
@@ -67,17 +82,25 @@ void Rig::change(const Settings& settings) {
       !std::ranges::equal(settings.cameras, cameras_, {}, &CameraSettings::name, &Camera::name))
     throw UsageError(
         "the list of cameras, recording.dir and readings.* change only with a restart");
-  std::vector<Setup> changes;
-  changes.reserve(cameras_.size());
-  for (std::size_t i = 0; i < cameras_.size(); ++i)
-    changes.push_back(cameras_[i].pipeline->prepare(settings.cameras[i]));
-  for (std::size_t i = 0; i < cameras_.size(); ++i)
-    cameras_[i].change = cameras_[i].pipeline->apply(std::move(changes[i]));
+  std::vector<std::optional<Setup>> changes(cameras_.size());
+  for (std::size_t i = 0; i < cameras_.size(); ++i) {
+    if (cameras_[i].awaited) cameras_[i].awaited->settings.check_change(settings.cameras[i]);
+    if (cameras_[i].pipeline) changes[i] = cameras_[i].pipeline->prepare(settings.cameras[i]);
+  }
+  for (std::size_t i = 0; i < cameras_.size(); ++i) {
+    if (cameras_[i].awaited) cameras_[i].awaited->settings = settings.cameras[i];
+    if (changes[i]) cameras_[i].change = cameras_[i].pipeline->apply(std::move(*changes[i]));
+  }
 }
 
 void Rig::stop() {
-  for (Camera& camera : cameras_) camera.pipeline->stop();
+  for (Camera& camera : cameras_)
+    if (camera.pipeline) camera.pipeline->stop();
   for (Camera& camera : cameras_) {
+    if (!camera.pipeline) {
+      spdlog::error("{}: the camera was never opened", camera.name);
+      continue;
+    }
     while (!camera.ended) tend(camera, 100ms);
     const Status status = camera.pipeline->status();
     spdlog::info("{}: {} frames analysed, {} lost, {} events, {} unsaved", camera.name,
@@ -90,7 +113,9 @@ bool Rig::has_ended() const { return std::ranges::all_of(cameras_, &Camera::ende
 std::vector<std::pair<std::string, Status>> Rig::statuses() const {
   std::vector<std::pair<std::string, Status>> all;
   all.reserve(cameras_.size());
-  for (const Camera& camera : cameras_) all.emplace_back(camera.name, camera.pipeline->status());
+  for (const Camera& camera : cameras_)
+    all.emplace_back(camera.name,
+                     camera.pipeline ? camera.pipeline->status() : Status{State::lost});
   return all;
 }
 

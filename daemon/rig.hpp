@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "daemon/awaited_camera.hpp"
 #include "daemon/camera_log.hpp"
 #include "daemon/settings.hpp"
 
@@ -20,7 +21,8 @@ class Rig {
   explicit Rig(const Settings& settings, EventListener listener = {});
 
   void start();
-  /// Logs what has happened since the last call. Call it often.
+  /// Logs what has happened since the last call. Call it often. Throws UsageError if a camera
+  /// that was there from the start refuses a setting.
   void tend();
   /// Changes every camera or, with a UsageError, none.
   void change(const Settings& settings);
@@ -34,12 +36,14 @@ class Rig {
   struct Camera {
     std::string name;
     std::unique_ptr<ReadingsLog> readings;  ///< Null unless they are logged.
-    std::unique_ptr<Pipeline> pipeline;
-    CameraLog log;
+    std::unique_ptr<Pipeline> pipeline;     ///< Null, like the log, while the camera is awaited.
+    std::optional<CameraLog> log;
+    std::optional<AwaitedCamera> awaited;
     std::future<FrameNumber> change;
     bool ended = false;
   };
 
+  void equip(Camera& camera, const CameraSettings& settings, std::unique_ptr<Source> source);
   void tend(Camera& camera, std::chrono::milliseconds patience);
 
   std::filesystem::path recording_dir_;

@@ -56,6 +56,8 @@ Settings load_settings(const SettingsInput& input) {
   for (const std::string& name : names) {
     CameraSettings& camera = settings.cameras.emplace_back(CameraSettings{.name = name});
     camera.rules = named_rules(entries, camera.prefix() + "rule.");
+    for (const std::string& key : config::names_under(entries, camera.prefix() + "features."))
+      camera.source.device.features.push_back({key});
     if (std::ranges::count(camera.rules, manual_cause, &RuleSettings::name) > 0)
       throw UsageError("{}rule.manual: that name marks events triggered by hand, so choose another",
                        camera.prefix());
@@ -89,8 +91,13 @@ CameraSettings load_clip_settings(const SettingsInput& input, const std::string&
 }
 
 void warn_of_unused(const CameraSettings& camera) {
-  if (camera.source.file() && camera.source.sim != SourceSettings::Simulation{})
-    spdlog::warn("{}sim.* has no effect, since the source is a file", camera.prefix());
+  const SourceSettings& source = camera.source;
+  if ((source.file() || source.camera()) && source.sim != SourceSettings::Simulation{})
+    spdlog::warn("{}sim.* has no effect, since the source is a {}", camera.prefix(),
+                 source.file() ? "file" : "camera");
+  if (!source.camera() && source.device != aravis::DeviceSettings{})
+    spdlog::warn("{}: exposure, gain, features and the like have no effect without a real camera",
+                 camera.name);
 }
 
 }  // namespace camtrig

@@ -20,7 +20,13 @@ void Announcer::note_alarms(const Trigger& trigger, FrameNumber frame) {
   });
 }
 
+void Announcer::note_fault(const std::string& fault, FrameNumber next) {
+  state_ = State::lost;
+  board_.post(StateChange{State::lost, next, fault});
+}
+
 void Announcer::note_state(const Setup& setup, FrameNumber next) {
+  if (state_ == State::lost) return;
   const Trigger& trigger = setup.trigger;
   StateChange change{trigger.has_backgrounds() ? State::armed : State::learning, next};
   bool records = false;

@@ -18,6 +18,9 @@ class Announcer {
   void note_alarms(const Trigger& trigger, FrameNumber frame);
   /// After each batch and order. `next` is the first frame not yet decided.
   void note_state(const Setup& setup, FrameNumber next);
+  /// The camera is away, or is so for a new reason. That is its state until `note_return`.
+  void note_fault(const std::string& fault, FrameNumber next);
+  void note_return() { state_.reset(); }
 
  private:
   Noticeboard& board_;

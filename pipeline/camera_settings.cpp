@@ -22,4 +22,11 @@ void CameraSettings::declare(const config::Section& section) {
   for (RuleSettings& rule : rules) rule.declare(section.under("rule").under(rule.name));
 }
 
+void CameraSettings::check_change(const CameraSettings& next) const {
+  if (next.source != source || next.ring != ring || next.backend != backend)
+    throw UsageError(
+        "camera {}: its source, rate, features, ring and back end change only with a restart",
+        name);
+}
+
 }  // namespace camtrig

@@ -26,6 +26,8 @@ struct CameraSettings {
 
   std::string prefix() const { return "camera." + name + "."; }
   void declare(const config::Section& section);
+  /// Throws UsageError if going over to `next` takes a restart.
+  void check_change(const CameraSettings& next) const;
 };
 
 }  // namespace camtrig

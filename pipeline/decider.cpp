@@ -16,9 +16,10 @@
 
 namespace camtrig {
 
-Decider::Decider(Ring& ring, const SourceInfo& source, Setup setup, Recorder* recorder,
-                 Orders& orders, Noticeboard& board, FrameObserver observer)
+Decider::Decider(Ring& ring, Source& source, Setup setup, Recorder* recorder, Orders& orders,
+                 Noticeboard& board, FrameObserver observer)
     : ring_(ring),
+      source_(source),
       setup_(std::move(setup)),
       recorder_(recorder),
       orders_(orders),
@@ -27,7 +28,7 @@ Decider::Decider(Ring& ring, const SourceInfo& source, Setup setup, Recorder* re
       announcer_(board),
       history_(ring, recorder != nullptr),
       events_(history_, recorder, [&board](Event event) { board.post(std::move(event)); }),
-      idler_(ring.decider_bell, source),
+      idler_(ring.decider_bell, source.info()),
       in_flight_(ring.arena.slots()) {
   history_.set_length(setup_.shares.history);
   events_.set_budget(setup_.shares.budget);
@@ -44,6 +45,7 @@ void Decider::run(const std::stop_token& stop) {
       busy |= obey();
       if (!analysis_error_) busy |= submit();
       if (!analysis_error_) busy |= collect();
+      if (!analysis_error_) busy |= follow_link();
       if (busy) {
         ring_.source_bell.ring();
       } else if (!wind_up()) {
@@ -129,7 +131,8 @@ void Decider::decide(Slot slot, const Results& batch, int index) {
 }
 
 void Decider::open_event(const FrameStamp& stamp) {
-  Event event{.policy = setup_.tuning.policy, .trigger = stamp};
+  source_.pulse_output();
+  Event event{.policy = setup_.tuning.policy, .trigger = stamp, .device = device_};
   for (std::size_t i = 0; i < trigger_.rules().size(); ++i) {
     const Rule& rule = trigger_.rules()[i];
     const Verdict& verdict = trigger_.verdicts()[i];
@@ -149,6 +152,37 @@ void Decider::account_for_gap(const Ring::Label& next) {
   if (gap.count() > 0)
     board_.post(Outage{gap, next.gap_cause, gap.first > 0 ? decided_.time : next.stamp.time,
                        next.stamp.time});
+}
+
+/// Once the frames before it are decided, acts on the camera's going away or coming back.
+bool Decider::follow_link() {
+  if (!ring_.link_changed || !in_flight_.empty() || ring_.filled.read_available() > 0) return false;
+  const auto& [next, fault, device] = ring_.link;
+  account_for_gap(next);
+  decided_ = {next.stamp.number - 1, next.stamp.time};
+  if (fault.empty()) {
+    end_absence(device_ = device);
+    relearn();
+    announcer_.note_return();
+    announce_state();
+  } else {
+    if (!absent_since_)
+      absent_since_ = decided_.number < 0 ? std::chrono::system_clock::now() : decided_.time;
+    events_.close_all(decided_.number, EndReason::camera_lost);
+    if (recorder_ != nullptr) recorder_->wake();
+    announcer_.note_fault(fault, next.stamp.number);
+  }
+  ring_.link_changed = false;
+  return true;
+}
+
+void Decider::end_absence(config::SharedValues device) {
+  if (const auto since = std::exchange(absent_since_, std::nullopt))
+    board_.post(Outage{{decided_.number + 1, decided_.number},
+                       LossCause::source,
+                       *since,
+                       std::chrono::system_clock::now(),
+                       std::move(device)});
 }
 
 Setup Decider::change(Setup setup) {
@@ -178,6 +212,7 @@ bool Decider::wind_up() {
     if (ring_.filled.read_available() > 0) return true;
     account_for_gap(
         {ending.next.stamp, analysis_error_ ? LossCause::analysis : ending.next.gap_cause});
+    end_absence(nullptr);
     const EndReason reason = ending.early ? EndReason::shutdown : EndReason::source_end;
     events_.close_all(ending.next.stamp.number - 1, error.empty() ? reason : EndReason::error);
     if (recorder_ != nullptr) recorder_->wake();

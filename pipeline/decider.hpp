@@ -21,7 +21,7 @@ namespace camtrig {
 class Decider {
  public:
   /// `recorder` is null if nothing is saved.
-  Decider(Ring& ring, const SourceInfo& source, Setup setup, Recorder* recorder, Orders& orders,
+  Decider(Ring& ring, Source& source, Setup setup, Recorder* recorder, Orders& orders,
           Noticeboard& board, FrameObserver observer);
 
   /// Returns once it is told to and the source has ended, with every event reported.
@@ -42,11 +42,14 @@ class Decider {
   void decide(Slot slot, const Results& batch, int index);
   void open_event(const FrameStamp& stamp);
   void account_for_gap(const Ring::Label& next);
+  bool follow_link();
+  void end_absence(config::SharedValues device);
   bool wind_up();
   void abandon_analysis(const char* error);
   void announce_state();
 
   Ring& ring_;
+  Source& source_;
   Setup setup_;
   Recorder* recorder_;
   Orders& orders_;
@@ -64,6 +67,8 @@ class Decider {
   FrameNumber next_to_submit_ = 0;
   FrameStamp decided_{.number = -1};
   std::int64_t frames_ = 0;
+  config::SharedValues device_ = source_.info().device;
+  std::optional<UtcTime> absent_since_;
 
   bool triggered_by_hand_ = false;
   enum class Phase : std::uint8_t { running, saving, over } phase_ = Phase::running;

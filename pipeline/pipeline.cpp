@@ -28,12 +28,13 @@ struct Pipeline::Parts {
              std::ssize(ring->arena.bytes()),
              setup.shares.budget / setup.tuning.event_frames(),
              setup.tuning.epochs.learn};
+    facts.caveats = use.source.caveats;
     for (const Rule& rule : setup.tuning.rules)
       if (!rule.caveat.empty()) facts.caveats.push_back(rule.name + ": " + rule.caveat);
     if (use.saves)
       recorder.emplace(*ring, use.source.layout, std::move(options.archive),
                        [this](Event event) { board.post(std::move(event)); });
-    decider.emplace(*ring, use.source, std::move(setup), recorder ? &*recorder : nullptr, orders,
+    decider.emplace(*ring, *source, std::move(setup), recorder ? &*recorder : nullptr, orders,
                     board, std::move(options.observer));
   }
 
@@ -146,10 +147,7 @@ std::future<FrameNumber> Pipeline::apply(Setup setup, FrameNumber from) {
 
 Setup Pipeline::prepare(const CameraSettings& settings) {
   Parts& parts = *parts_;
-  if (settings.source != parts.settings.source || settings.ring != parts.settings.ring ||
-      settings.backend != parts.settings.backend)
-    throw UsageError("camera {}: its source, rate, ring and back end change only with a restart",
-                     settings.name);
+  parts.settings.check_change(settings);
   return parts.set_up(make_tuning(settings, parts.use.source, ++parts.tunings));
 }
 

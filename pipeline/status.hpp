@@ -13,10 +13,21 @@
 namespace camtrig {
 
 /// Only an `armed` camera is sure to fire on every rule. A `spent` one has made its `max_events`.
-enum class State : std::uint8_t { learning, armed, disarmed, no_rule, spent, stuck, ended, failed };
+/// A `lost` one is absent, silent or held by another program, and is being reconnected.
+enum class State : std::uint8_t {
+  learning,
+  armed,
+  disarmed,
+  no_rule,
+  spent,
+  stuck,
+  lost,
+  ended,
+  failed
+};
 
-inline constexpr std::array state_names{"learning", "armed", "disarmed", "no_rule",
-                                        "spent",    "stuck", "ended",    "failed"};
+inline constexpr std::array state_names{"learning", "armed", "disarmed", "no_rule", "spent",
+                                        "stuck",    "lost",  "ended",    "failed"};
 
 constexpr bool is_final(State state) { return state == State::ended || state == State::failed; }
 
@@ -37,6 +48,7 @@ struct Status {
     if (lost() > 0) raised.emplace_back("frames_lost");
     if (unsaved_events > 0) raised.emplace_back("event_unsaved");
     if (state == State::stuck) raised.emplace_back("rule_stuck");
+    if (state == State::lost) raised.emplace_back("camera_lost");
     if (state == State::no_rule) raised.emplace_back("no_rule");
     if (state == State::ended && judged_from < 0) raised.emplace_back("never_judged");
     if (state == State::failed) raised.emplace_back("failed");
@@ -49,7 +61,7 @@ struct Status {
 struct StateChange {
   State state;
   FrameNumber frame;
-  std::string detail;  ///< The stuck rule's name, or the error.
+  std::string detail;  ///< The stuck rule's name, the camera's fault, or the error.
 };
 
 /// A rule whose action is `alarm` has turned true, or false again.

@@ -26,6 +26,7 @@ void demo(const Arguments& arguments);
 void serve(const Arguments& arguments);
 void scan(const Arguments& arguments);
 void histogram(const Arguments& arguments);
+void cameras(const Arguments& arguments);
 void info(const Arguments& arguments);
 void settings_reference(const Arguments& arguments);
 void bench_trigger(const Arguments& arguments);

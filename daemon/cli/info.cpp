@@ -54,6 +54,7 @@ void info(const Arguments& arguments) {
     for (const char* key : {"camera", "rule", "frame", "time", "first", "last", "missing",
                             "complete", "end_reason", "checksum"})
       json[key] = sidecar->value(key, Json());
+    if (sidecar->contains("clock")) json["clock"] = sidecar->at("clock");
   } else if (reader->info().format == "cine") {
     json["sidecar"] = "none";
   }

@@ -67,6 +67,11 @@ class CommandLine {
                   "camtrig info clip.cine");
     command->add_option("INPUT", arguments_.input, input_help)->required()->check(named);
 
+    command = add("cameras", cameras, "List GigE Vision and USB3 Vision cameras, or one's features",
+                  "camtrig cameras 192.0.2.10");
+    command->add_option("CAMERA", arguments_.input, "An address, an id or a serial number")
+        ->check(named);
+
     add("settings", settings_reference, "List every setting", "camtrig settings");
 
     command = add("bench", bench_trigger, "Measure what this machine sustains",

@@ -8,6 +8,7 @@ namespace camtrig::cli {
 // As a Markdown table, which the manual's page is made from.
 void settings_reference(const Arguments& arguments) {
   Settings settings{.cameras = {{.name = "NAME", .rules = {{"RULE", MotionSettings{}}}}}};
+  settings.cameras[0].source.device.features = {{"FEATURE"}};
   config::Schema schema;
   settings.declare(config::Section(schema));
   // The keys that all rules share stand once, and then each kind's own.

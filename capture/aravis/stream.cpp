@@ -1,0 +1,103 @@
+#include "capture/aravis/stream.hpp"
+
+#include <unordered_map>
+
+#include "capture/aravis/calls.hpp"
+
+namespace camtrig::aravis {
+
+struct Stream::Parts {
+  /// Aravis also reports success when the camera ends a frame early.
+  bool is_whole(ArvBuffer* buffer, std::size_t received) const {
+    if (arv_buffer_get_status(buffer) != ARV_BUFFER_STATUS_SUCCESS || received < layout.bytes())
+      return false;
+    const ArvBufferPayloadType type = arv_buffer_get_payload_type(buffer);
+    // Such a payload states no size. The image is its first chunk.
+    if (type == ARV_BUFFER_PAYLOAD_TYPE_CHUNK_DATA) return true;
+    if (type != ARV_BUFFER_PAYLOAD_TYPE_IMAGE &&
+        type != ARV_BUFFER_PAYLOAD_TYPE_EXTENDED_CHUNK_DATA)
+      return false;
+    int padding = 0;
+    arv_buffer_get_image_padding(buffer, &padding, nullptr);
+    return arv_buffer_get_image_pixel_format(buffer) == pixel_format &&
+           arv_buffer_get_image_width(buffer) == layout.width &&
+           arv_buffer_get_image_height(buffer) == layout.height &&
+           packed_bytes(layout.packing, layout.width) + padding == layout.stride;
+  }
+
+  Arrival describe(ArvBuffer* buffer) const {
+    using std::chrono::nanoseconds;
+    const nanoseconds host(arv_buffer_get_system_timestamp(buffer));
+    const nanoseconds camera(arv_buffer_get_timestamp(buffer));
+    // Aravis fills in the host's time for a camera that has no clock.
+    Arrival arrival{arv_buffer_get_frame_id(buffer), UtcTime(host),
+                    camera == host ? nanoseconds{} : camera};
+    if (!chunks || !arv_buffer_has_chunks(buffer)) return arrival;
+    const std::chrono::duration<double, std::micro> exposure(
+        arv_chunk_parser_get_float_value(chunks.get(), buffer, "ChunkExposureTime", nullptr));
+    if (exposure.count() > 0) arrival.exposure = std::chrono::round<nanoseconds>(exposure);
+    return arrival;
+  }
+
+  /// Unlike the stream's callback, this signal also comes from USB cameras in every mode.
+  static void take_buffer(ArvStream* from, const Parts* parts) {
+    const Owned<ArvBuffer> buffer(arv_stream_try_pop_buffer(from));
+    if (!buffer) return;
+    std::size_t received = 0;
+    void* memory = const_cast<void*>(arv_buffer_get_data(buffer.get(), &received));
+    std::optional<Arrival> arrival;
+    if (parts->is_whole(buffer.get(), received)) arrival = parts->describe(buffer.get());
+    parts->receiver(static_cast<std::byte*>(memory), arrival);
+  }
+
+  FrameLayout layout;
+  std::uint32_t pixel_format;
+  Owned<ArvChunkParser> chunks;
+  Receiver receiver;
+  /// One for each place, for good: Aravis keeps USB transfers for each buffer that it has seen.
+  std::unordered_map<std::byte*, Owned<ArvBuffer>> buffers;
+  Owned<ArvStream> stream;
+};
+
+Stream::Stream(const Device& device, const FrameLayout& layout, bool packet_socket)
+    : parts_(std::make_unique<Parts>(Parts{layout, device.pixel_format()})) {
+  ArvCamera* camera = device.handle().camera.get();
+  if (device.get("ChunkModeActive") == config::Value(true)) {
+    const std::lock_guard lock(parser_mutex);
+    parts_->chunks.reset(arv_camera_create_chunk_parser(camera));
+  }
+  if (device.is_gige())
+    arv_camera_gv_set_stream_options(camera, packet_socket
+                                                 ? ARV_GV_STREAM_OPTION_NONE
+                                                 : ARV_GV_STREAM_OPTION_PACKET_SOCKET_DISABLED);
+  parts_->stream.reset(call(arv_camera_create_stream, camera, nullptr, nullptr));
+  if (!parts_->stream) throw Error("the camera does not open a stream");
+  if (device.is_gige())
+    g_object_set(parts_->stream.get(), "socket-buffer", ARV_GV_STREAM_SOCKET_BUFFER_FIXED,
+                 "socket-buffer-size", socket_buffer_bytes, nullptr);
+  g_signal_connect(parts_->stream.get(), "new-buffer", G_CALLBACK(Parts::take_buffer),
+                   parts_.get());
+}
+
+Stream::~Stream() = default;
+
+void Stream::lend(std::byte* memory) {
+  Owned<ArvBuffer>& buffer = parts_->buffers[memory];
+  if (!buffer)
+    buffer.reset(arv_buffer_new(parts_->layout.bytes() + parts_->layout.trailer, memory));
+  arv_stream_push_buffer(parts_->stream.get(), g_object_ref(buffer.get()));
+}
+
+void Stream::listen(Receiver receiver) {
+  parts_->receiver = std::move(receiver);
+  arv_stream_set_emit_signals(parts_->stream.get(), TRUE);
+}
+
+void Stream::stop_listening() {
+  arv_stream_set_emit_signals(parts_->stream.get(), FALSE);
+  arv_stream_stop_thread(parts_->stream.get(), TRUE);
+  // Aravis expects to find the thread running when the stream is closed. It has no buffer now.
+  arv_stream_start_thread(parts_->stream.get());
+}
+
+}  // namespace camtrig::aravis
