@@ -51,7 +51,7 @@ Device::Handle open_address(const std::string& name, in_addr address) {
   socklen_t end_size = sizeof end;
   int mtu = 0;
   socklen_t mtu_size = sizeof mtu;
-  if (connect(route.get(), reinterpret_cast<sockaddr*>(&end), end_size) != 0 ||
+  if (route.get() < 0 || connect(route.get(), reinterpret_cast<sockaddr*>(&end), end_size) != 0 ||
       getsockname(route.get(), reinterpret_cast<sockaddr*>(&end), &end_size) != 0 ||
       getsockopt(route.get(), IPPROTO_IP, IP_MTU, &mtu, &mtu_size) != 0)
     throw Error("cannot reach {}: {}; check the cable and this computer's address", name,
@@ -76,7 +76,7 @@ Device::Handle open_listed(const std::string& name) {
     throw Error("no camera{}{} was found; `camtrig cameras` lists those there are",
                 name.empty() ? "" : " named ", name);
   if (ids.size() > 1)
-    throw UsageError("\"aravis:{}\" could be any of {}: name one, as in \"aravis:{}\"", name,
+    throw UsageError(R"("aravis:{}" could be any of {}: name one, as in "aravis:{}")", name,
                      fmt::join(ids, ", "), ids.front());
   try {
     const std::lock_guard parsing(parser_mutex);

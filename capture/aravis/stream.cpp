@@ -1,10 +1,30 @@
 #include "capture/aravis/stream.hpp"
 
+#include <netinet/in.h>
+#include <sys/socket.h>
+
+#include <filesystem>
 #include <unordered_map>
 
 #include "capture/aravis/calls.hpp"
 
 namespace camtrig::aravis {
+namespace {
+
+/// Aravis would do this only once the first frame is coming in, which is too late for a large one,
+/// and it does not show its socket.
+void enlarge_socket_buffer(std::uint16_t port) {
+  for (const auto& file : std::filesystem::directory_iterator("/proc/self/fd")) {
+    const int descriptor = std::stoi(file.path().filename());
+    sockaddr_in address{};
+    socklen_t size = sizeof address;
+    if (getsockname(descriptor, reinterpret_cast<sockaddr*>(&address), &size) == 0 &&
+        address.sin_family == AF_INET && ntohs(address.sin_port) == port)
+      setsockopt(descriptor, SOL_SOCKET, SO_RCVBUF, &Stream::socket_buffer_bytes, sizeof(int));
+  }
+}
+
+}  // namespace
 
 struct Stream::Parts {
   /// Aravis also reports success when the camera ends a frame early.
@@ -73,8 +93,7 @@ Stream::Stream(const Device& device, const FrameLayout& layout, bool packet_sock
   parts_->stream.reset(call(arv_camera_create_stream, camera, nullptr, nullptr));
   if (!parts_->stream) throw Error("the camera does not open a stream");
   if (device.is_gige())
-    g_object_set(parts_->stream.get(), "socket-buffer", ARV_GV_STREAM_SOCKET_BUFFER_FIXED,
-                 "socket-buffer-size", socket_buffer_bytes, nullptr);
+    enlarge_socket_buffer(arv_gv_stream_get_port(ARV_GV_STREAM(parts_->stream.get())));
   g_signal_connect(parts_->stream.get(), "new-buffer", G_CALLBACK(Parts::take_buffer),
                    parts_.get());
 }

@@ -56,6 +56,16 @@ TEST_F(Faults, ASilentCameraIsStartedAgainButATriggeredOneIsLeftAlone) {
   EXPECT_EQ(status(1).state, State::learning);
 }
 
+TEST_F(Faults, ATriggeredCameraWhoseFramesAreAllTornIsAtFault) {
+  const FakeCamera& camera = plug_in();
+  start({triggered, "silence=0.1s"});
+  await_start(camera);
+  for (std::uint16_t id = 1; id <= 16; ++id) camera.send({id, id, 100});
+  await_log("no frame arrives whole");
+  await_log("outage before frame 16");
+  EXPECT_EQ(status().lost(), 16);
+}
+
 TEST_F(Faults, AnAbsentCameraAndAHeldOneJoinWhenTheyCanAndStopNoOther) {
   plug_in({}, "127.0.0.2");
   std::optional<aravis::Device> other_program("127.0.0.2");

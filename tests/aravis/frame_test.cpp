@@ -1,5 +1,7 @@
 #include <nlohmann/json.hpp>
+#include <thread>
 
+#include "capture/inlet.hpp"
 #include "formats/frame_reader.hpp"
 #include "tests/aravis/station.hpp"
 
@@ -131,6 +133,31 @@ TEST_F(Frames, OneThatEndsEarlyOrNeverComesKeepsItsNumber) {
   EXPECT_THAT(events.front().missing, testing::ElementsAre(FrameRange{1, 3}));
   EXPECT_EQ(status().lost_by_cause[static_cast<int>(LossCause::incomplete)], 1);
   EXPECT_EQ(status().lost_by_cause[static_cast<int>(LossCause::source)], 2);
+}
+
+TEST_F(Frames, ThoseThatFindTheRingFullAreCountedAndOverwriteNone) {
+  const FakeCamera& camera =
+      plug_in([](std::int64_t frame, auto out) { std::ranges::fill(out, frame); });
+  const SettingsInput input{
+      .assignments = {"source=aravis:127.0.0.1", "sensor_region=[0,0,8,8]", triggered}};
+  const auto source = open_source(load_camera_settings(input).source, true, "");
+  Ring ring(source->info().layout, 4);
+  Inlet inlet(ring);
+  const std::jthread capture([&](const std::stop_token& stop) {
+    const std::stop_callback end(stop, [&] { ring.stop_wanted = true; });
+    source->run(inlet);
+  });
+  const auto& dropped = ring.lost[static_cast<int>(LossCause::ring_full)];
+  for (int frame = 0; frame < 7; ++frame) camera.trigger();
+  await([&] { return dropped == 3; });
+  for (Slot slot = 0; slot < 4; ++slot)
+    EXPECT_EQ(ring.arena[slot][63], static_cast<std::byte>(slot));
+
+  ring.filled.consume_all([&](Slot slot) { ring.freed.push(slot); });
+  camera.trigger();
+  await([&] { return ring.filled.read_available() == 1; });
+  EXPECT_EQ(ring.stamp(ring.filled.front()).number, 7);
+  EXPECT_EQ(ring.arena[ring.filled.front()][63], std::byte{7});
 }
 
 TEST_F(Frames, CarryTheirChunksExposureAndTheCamerasTime) {

@@ -59,6 +59,22 @@ TEST_F(CameraSetup, PacketsAreMadeToFitTheMtu) {
   EXPECT_EQ(status().lost(), 0);
 }
 
+TEST_F(CameraSetup, APacketSocketIsUsedOnlyIfAskedFor) {
+  // Below its title, the kernel lists one on each line.
+  const auto packet_sockets = [] {
+    return std::ranges::count(run({"cat", "/proc/net/packet"}).out, '\n') - 1;
+  };
+  for (const int wanted : {0, 1}) {
+    const FakeCamera& camera = plug_in();
+    start({triggered, fmt::format("packet_socket={}", wanted == 1)});
+    play(camera, 2);
+    await_frames(2);
+    EXPECT_EQ(packet_sockets(), wanted);
+    EXPECT_EQ(status().frames, 2);
+    stop();
+  }
+}
+
 TEST_F(CameraSetup, WrongSettingsAreRefusedWithWhatWouldWork) {
   const std::vector<std::pair<Words, std::string>> cases{
       {{"features.PixelFormat=RGB8"}, "the camera offers Bayer"},

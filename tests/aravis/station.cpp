@@ -16,9 +16,9 @@ Station::Station() {
 
 Station::~Station() { spdlog::default_logger()->sinks().clear(); }
 
-const FakeCamera& Station::plug_in(FakeCamera::Painter painter, const std::string& address) {
+const FakeCamera& Station::plug_in(const FakeCamera::Painter& painter, const std::string& address) {
   unplug(address);
-  return cameras_.try_emplace(address, std::move(painter), address).first->second;
+  return cameras_.try_emplace(address, painter, address).first->second;
 }
 
 void Station::start(const Words& settings) {
@@ -43,7 +43,9 @@ void Station::stop() {
 
 void Station::await(const std::function<bool()>& condition) {
   const auto deadline = std::chrono::steady_clock::now() + 1min;
-  for (rig_->tend(); !condition(); rig_->tend()) {
+  while (true) {
+    if (rig_) rig_->tend();
+    if (condition()) return;
     if (std::chrono::steady_clock::now() > deadline) throw Error("waited in vain:\n{}", log());
     std::this_thread::sleep_for(1ms);
   }

@@ -27,7 +27,7 @@ class Station : public testing::Test {
   ~Station() override;
 
   /// Switches a camera on, or off and on again. It outlives the rig.
-  const FakeCamera& plug_in(FakeCamera::Painter painter = {},
+  const FakeCamera& plug_in(const FakeCamera::Painter& painter = {},
                             const std::string& address = "127.0.0.1");
   void unplug(const std::string& address) { cameras_.erase(address); }
 

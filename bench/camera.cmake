@@ -1,0 +1,2 @@
+add_executable(camera_bench camera_bench.cpp)
+target_link_libraries(camera_bench PRIVATE camtrig_daemon camtrig_fake_camera PkgConfig::aravis)
