@@ -1,4 +1,5 @@
 find_package(benchmark REQUIRED)
+include(camera.cmake)
 include(cpu_measure.cmake)
 include(formats.cmake)
 include(motion.cmake)

@@ -32,10 +32,18 @@ struct Happening {
   UtcTime instant;
 };
 
-enum class EndReason : std::uint8_t { post, source_end, max_length, ring_full, shutdown, error };
+enum class EndReason : std::uint8_t {
+  post,
+  source_end,
+  max_length,
+  ring_full,
+  shutdown,
+  error,
+  camera_lost
+};
 
-inline constexpr std::array end_reason_names{"post",      "source_end", "max_length",
-                                             "ring_full", "shutdown",   "error"};
+inline constexpr std::array end_reason_names{"post",     "source_end", "max_length", "ring_full",
+                                             "shutdown", "error",      "camera_lost"};
 
 /// How much an event records, in frames. An event keeps the policy that it opened under.
 struct EventPolicy {
@@ -53,6 +61,7 @@ struct Event {
   FrameStamp trigger;
   std::vector<Cause> causes;                   ///< At least one.
   std::shared_ptr<const Happening> happening;  ///< Null outside a group.
+  config::SharedValues device;                 ///< A real camera's true values.
 
   // Known when it closes.
   FrameRange frames;

@@ -22,7 +22,9 @@ void EventTracker::salvage(Event event, FrameNumber now) {
 
 EventTracker::Open EventTracker::begin(Event event, FrameNumber now, FrameNumber waits_until) {
   const FrameNumber frame = event.trigger.number;
-  event.frames = {std::max<FrameNumber>(frame - event.policy->pre, 0), frame + event.policy->post};
+  event.device = device_;
+  event.frames = {std::max(frame - event.policy->pre, frame < earliest_ ? 0 : earliest_),
+                  frame + event.policy->post};
   const FrameRange reserved{event.frames.first, std::min(event.frames.last, waits_until)};
   Open open{.next = event.frames.first};
   if (recorder_ != nullptr && can_reserve(reserved, now)) {
@@ -90,6 +92,8 @@ void EventTracker::close_all(FrameNumber last, EndReason reason) {
     close(open);
   }
   open_.clear();
+  earliest_ = last + 1;
+  promised_to_ = last;
 }
 
 bool EventTracker::has_summoned() const {

@@ -26,6 +26,8 @@ class EventTracker {
   /// How many slots recordings may hold and be promised, together. An event is saved only if all
   /// its frames can be promised, so capture never has to choose between it and the camera.
   void set_budget(std::int64_t slots) { budget_ = slots; }
+  /// The camera's true values, for the events from now on.
+  void set_device(config::SharedValues device) { device_ = std::move(device); }
 
   /// Before `advance`. The event's frame is `now`, the newest of the history, or an earlier one.
   void open(Event event, FrameNumber now);
@@ -36,7 +38,7 @@ class EventTracker {
   void salvage(Event event, FrameNumber now);
   /// After each frame has joined the history.
   void advance(FrameNumber now, std::span<const Run> runs);
-  /// No frame comes after `last`.
+  /// No frame follows on from `last`, so no later event reaches back to it either.
   void close_all(FrameNumber last, EndReason reason);
 
   /// Whether an event is open that only another camera or an input has caused.
@@ -65,7 +67,9 @@ class EventTracker {
   History& history_;
   Recorder* recorder_;
   std::function<void(Event)> report_;
+  config::SharedValues device_;
   std::int64_t budget_ = 0;
+  FrameNumber earliest_ = 0;
   FrameNumber promised_to_ = -1;
   std::vector<Open> open_;
   boost::circular_buffer<Closed> closed_{64};  ///< The latest of a group's.

@@ -67,6 +67,11 @@ class CommandLine {
                   "camtrig info clip.cine");
     command->add_option("INPUT", arguments_.input, input_help)->required()->check(named);
 
+    command = add("cameras", cameras, "List GigE Vision and USB3 Vision cameras, or one's features",
+                  "camtrig cameras 192.0.2.10");
+    command->add_option("CAMERA", arguments_.input, "An address, an id or a serial number")
+        ->check(named);
+
     command = add("doctor", doctor, "Check this machine for what makes rigs lose frames",
                   "camtrig doctor rig.toml --size 1280x1024");
     command->add_option("CONFIG", arguments_.settings.file, "A TOML file of settings")
