@@ -33,6 +33,7 @@ Decider::Decider(Ring& ring, Source& source, Setup setup, Recorder* recorder, Or
       in_flight_(ring.arena.slots()) {
   history_.set_length(setup_.shares.history);
   events_.set_budget(setup_.shares.budget);
+  events_.set_device(source.info().device);
   runs_.reserve(max_measures);
 }
 
