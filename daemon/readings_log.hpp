@@ -11,7 +11,7 @@
 #include "pipeline/frame_report.hpp"
 
 namespace spdlog::sinks {
-class sink;
+class sink;  // NOLINT(readability-identifier-naming): spdlog's name
 }
 
 namespace camtrig {

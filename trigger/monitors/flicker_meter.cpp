@@ -19,7 +19,7 @@ double median_of(std::vector<double>& values) {
 }
 
 template <class Iterator>
-double percent_of(Iterator begin, Iterator end) {
+double percent_of(const Iterator& begin, const Iterator& end) {
   const auto [low, high] = std::minmax_element(begin, end);
   return *high > 0 ? 100 * (*high - *low) / (*high + *low) : 0;
 }
