@@ -33,8 +33,8 @@ std::size_t count_runs(std::span<const Slot> slots) {
   return runs;
 }
 
-/// Deals batches to the lanes in turn. Copying and measuring overlap freely; scoring and learning
-/// pass from lane to lane in frame order.
+/// Deals batches to the lanes in turn. Copying and measuring overlap freely, and so does scoring
+/// within an epoch; learning passes from lane to lane in frame order.
 class GpuAnalyser final : public Analyser {
  public:
   GpuAnalyser(const Arena& arena, const Analysis& analysis, const AnalyserOptions& options)
@@ -76,7 +76,7 @@ class GpuAnalyser final : public Analyser {
       newest().call(slots[0]);
     } else {
       settle();
-      if (slots.empty()) return newest().learn(marks);
+      if (slots.empty()) return learn(marks);
       launch(slots, marks, idle);
     }
     ++in_flight_;
@@ -140,14 +140,21 @@ class GpuAnalyser final : public Analyser {
     } else {
       newest().measure_copies(slots, copier_.get());
     }
-    if (!idle) newest().follow(earlier);
+    if (!idle && marks.primes != 0) newest().follow(earlier);
+    if (!idle) newest().await(background_changed_);
     newest().score(marks, idle);
+    if (!idle) newest().follow(earlier);
   }
 
   /// Leaves no kernel waiting at the gate, and no learning unlaunched.
   void settle() {
     if (newest().is_standing_by()) newest().call(no_slot);
-    if (unlearnt_) newest().learn(*std::exchange(unlearnt_, std::nullopt));
+    if (unlearnt_) learn(*std::exchange(unlearnt_, std::nullopt));
+  }
+
+  void learn(const EpochMarks& marks) {
+    newest().learn(marks);
+    if (marks.primes != 0 || marks.ends != EpochMarks{}.ends) newest().signal(background_changed_);
   }
 
   void copy_now(void* to, const void* from, std::size_t bytes) {
@@ -164,6 +171,7 @@ class GpuAnalyser final : public Analyser {
   std::vector<DeviceArray<Coverage>> masks_;
   /// Copies that queue on one stream follow each other more closely than those of several.
   Stream copier_ = make_stream();
+  Event background_changed_ = make_event();
   std::deque<Lane> lanes_;
   std::size_t newest_ = 0;
   std::size_t in_flight_ = 0;

@@ -94,7 +94,7 @@ void Lane::measure_copies(std::span<const Slot> slots, cudaStream_t copier) {
         "copy frames");
   if (timed_) check(cudaEventRecord(stopwatch_[copy_end].get(), copier), "time a copy");
   check(cudaEventRecord(copied_.get(), copier), "order its streams");
-  check(cudaStreamWaitEvent(stream_.get(), copied_.get()), "order its streams");
+  await(copied_);
   measure({frames_.get(), slot_bytes, nullptr, static_cast<int>(slots.size())});
 }
 
@@ -132,8 +132,16 @@ void Lane::measure(const Frames& frames) {
 }
 
 void Lane::follow(const Lane& earlier) {
-  check(cudaEventRecord(earlier.handover_.get(), earlier.stream_.get()), "order its streams");
-  check(cudaStreamWaitEvent(stream_.get(), earlier.handover_.get()), "order its streams");
+  earlier.signal(handover_);
+  await(handover_);
+}
+
+void Lane::signal(const Event& event) const {
+  check(cudaEventRecord(event.get(), stream_.get()), "order its streams");
+}
+
+void Lane::await(const Event& event) const {
+  check(cudaStreamWaitEvent(stream_.get(), event.get()), "order its streams");
 }
 
 void Lane::score(const EpochMarks& marks, bool straight_after_measure) {

@@ -41,6 +41,9 @@ class Lane {
 
   /// Holds back what follows until all that `earlier` has been given is done.
   void follow(const Lane& earlier);
+  /// The same in two halves: `await` holds back what follows until the latest `signal` is reached.
+  void signal(const Event& event) const;
+  void await(const Event& event) const;
   void score(const EpochMarks& marks, bool straight_after_measure);
   /// Also readies the lane for its next batch.
   void learn(const EpochMarks& marks);

@@ -17,8 +17,9 @@ class OnEachBackend : public testing::TestWithParam<std::string> {
   void SetUp() override {
     const std::string absence = on_gpu() ? error_of(gpu::card_name) : "";
     if (absence.empty()) return;
-    ASSERT_EQ(std::getenv("CAMTRIG_REQUIRE_GPU"), nullptr)
-        << absence;  // NOLINT(concurrency-mt-unsafe): never set
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): never set
+    const bool required = std::getenv("CAMTRIG_REQUIRE_GPU") != nullptr;
+    ASSERT_FALSE(required) << absence;
     GTEST_SKIP() << absence;
   }
 

@@ -1,4 +1,4 @@
-#include <boost/algorithm/string/classification.hpp>
+
 #include <boost/algorithm/string/split.hpp>
 #include <csignal>
 #include <fstream>
@@ -18,7 +18,7 @@ std::vector<Row> read_csv(const std::filesystem::path& path) {
   Words titles;
   for (std::string line; std::getline(file, line);) {
     Words cells;
-    boost::split(cells, line, boost::is_any_of(","));
+    boost::split(cells, line, [](char c) { return c == ','; });
     if (titles.empty()) {
       titles = cells;
       continue;

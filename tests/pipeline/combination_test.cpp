@@ -13,7 +13,8 @@ using testing::IsEmpty;
 Script two_lamps() {
   Script script{.frames = 50};
   paint_with(script, [](FrameNumber frame, int x, int /*y*/) {
-    return (x < 16 ? frame >= 10 && frame < 20 : frame >= 15 && frame < 30) ? 250 : 0;
+    const bool lit = x < 16 ? frame >= 10 && frame < 20 : frame >= 15 && frame < 30;
+    return lit ? 250 : 0;
   });
   return script;
 }

@@ -132,6 +132,7 @@ TEST(Looking, FindsAFrameByNumberOrTimeWhileNoFrameArrives) {
 TEST(States, ACameraThatCannotTriggerSaysSo) {
   const auto states = [](const Story& story) {
     std::vector<State> all;
+    all.reserve(story.states.size());
     for (const StateChange& change : story.states) all.push_back(change.state);
     return all;
   };

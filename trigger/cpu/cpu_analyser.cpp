@@ -48,6 +48,7 @@ class CpuAnalyser final : public Analyser {
   int room() const override { return uncollected_ == 0 ? max_batch_ : 0; }
 
   void submit(std::span<const Slot> slots, const EpochMarks& marks) override {
+    catch_up();
     const int frames = uncollected_ = static_cast<int>(slots.size());
     const auto run_pass = [&](const LearningPass& pass) { learn(pass, frames); };
     if (marks.primes != 0 || frames < shares(frames)) {
@@ -59,17 +60,25 @@ class CpuAnalyser final : public Analyser {
     } else {
       analyse_whole_frames(slots);
     }
-    marks.passes_after(frames, run_pass);
+    // The verdicts do not wait for learning.
+    unlearnt_ = {marks, frames};
   }
 
   std::optional<Results> collect() override {
-    if (uncollected_ == 0) return std::nullopt;
+    if (uncollected_ == 0) {
+      catch_up();
+      return std::nullopt;
+    }
     return Results{std::exchange(uncollected_, 0), findings_.data(), reports_.data()};
   }
 
-  Checkpoint checkpoint() override { return backgrounds_; }
+  Checkpoint checkpoint() override {
+    catch_up();
+    return backgrounds_;
+  }
 
   void restore(const Checkpoint& checkpoint) override {
+    catch_up();
     for (int rule = 0; rule < rules_; ++rule)
       std::ranges::copy(checkpoint[rule], backgrounds_[rule].begin());
   }
@@ -78,6 +87,11 @@ class CpuAnalyser final : public Analyser {
   struct Worker {
     Measurer measurer;
     std::vector<std::uint32_t> band_counters;
+  };
+
+  struct Batch {
+    EpochMarks marks;
+    int frames;
   };
 
   const Plan& plan() const { return analysis_.plan; }
@@ -140,6 +154,12 @@ class CpuAnalyser final : public Analyser {
     }
   }
 
+  void catch_up() {
+    if (const auto batch = std::exchange(unlearnt_, std::nullopt))
+      batch->marks.passes_after(batch->frames,
+                                [&](const LearningPass& pass) { learn(pass, batch->frames); });
+  }
+
   void learn(const LearningPass& pass, int frames) {
     for (int rule = 0; rule < rules_; ++rule) {
       const Scorer& scorer = analysis_.scorers[rule];
@@ -163,6 +183,7 @@ class CpuAnalyser final : public Analyser {
   int stride_;
   int max_batch_;
   int uncollected_ = 0;
+  std::optional<Batch> unlearnt_;
   std::vector<std::uint32_t> sums_;
   std::vector<Finding> findings_;
   std::vector<std::uint32_t> reports_;
