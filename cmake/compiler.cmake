@@ -17,6 +17,8 @@ endif()
 if(CAMTRIG_SANITIZE)
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS")
   string(APPEND CMAKE_CXX_FLAGS " -fsanitize=${CAMTRIG_SANITIZE} -fno-sanitize-recover=all")
+  # Instrumented code makes GCC warn falsely; the ordinary build keeps the warning.
+  string(APPEND CMAKE_CXX_FLAGS " -Wno-maybe-uninitialized")
 endif()
 
 # Defines camtrig_NAME from the current folder. Each library exposes only its own folder's

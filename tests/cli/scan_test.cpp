@@ -10,7 +10,9 @@ namespace {
 
 Words split(const std::string& text, const char* separator) {
   Words parts;
-  return boost::split(parts, text, boost::is_any_of(separator));
+  return boost::split(parts, text, [&](char c) {
+    return std::string_view(separator).find(c) != std::string_view::npos;
+  });
 }
 
 TEST(Scan, RecordsTheFirstCarOnTheRoadPixelForPixel) {
