@@ -16,14 +16,15 @@ using Slot = std::uint32_t;
 class Arena {
  public:
   Arena(const FrameLayout& layout, Slot slots)
-      : slot_bytes_(slot_bytes(layout)), slots_(slots), memory_(slot_bytes_ * slots + overread) {}
+      : slot_bytes_(slot_bytes(layout)), slots_(slots), memory_(slot_bytes_ * slots) {}
 
-  /// How far past a frame's end an analyser's last vector may reach.
-  static constexpr std::size_t overread = 128;
+  /// How far past a frame's end an analyser's last vector may reach. The slot has room for it,
+  /// since the next one may be being written.
+  static constexpr std::size_t overread = 64;
 
   /// Slots start on the cache lines of both the CPU and the GPU.
   static constexpr std::size_t slot_bytes(const FrameLayout& layout) {
-    return (layout.bytes() + layout.trailer + 127) / 128 * 128;
+    return (layout.bytes() + layout.trailer + overread + 127) / 128 * 128;
   }
 
   void commit() { memory_.commit(); }

@@ -19,8 +19,7 @@ Lane::Lane(const Workload& work)
     : work_(work),
       plan_(work.analysis.plan),
       rules_(plan_.measure_count),
-      frames_(make_device_array<std::byte>(work.max_batch * Arena::slot_bytes(plan_.layout) +
-                                           Arena::overread)),
+      frames_(make_device_array<std::byte>(work.max_batch * Arena::slot_bytes(plan_.layout))),
       sums_(make_device_array<std::uint32_t>(std::size_t{1} * work.max_batch * plan_.size)),
       findings_(make_device_array<Finding>(work.max_batch * rules_)),
       piece_findings_(make_device_array<Finding>(max_score_warps * rules_)),
