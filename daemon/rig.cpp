@@ -4,16 +4,12 @@
 
 #include <algorithm>
 
-#include "capture/cine_archive.hpp"
-
 namespace camtrig {
 
 using namespace std::chrono_literals;
 
 Rig::Rig(const Settings& settings, EventListener listener)
-    : recording_dir_(settings.recording_dir),
-      readings_(settings.readings),
-      listener_(std::move(listener)) {
+    : store_(settings.recording), readings_(settings.readings), listener_(std::move(listener)) {
   wiring::Groups groups;
   for (const CameraSettings& camera : settings.cameras) {
     warn_of_unused(camera);
@@ -21,20 +17,18 @@ Rig::Rig(const Settings& settings, EventListener listener)
     added.harness = std::make_unique<wiring::Harness>(camera, groups);
     if (readings_.log)
       added.readings = std::make_unique<ReadingsLog>(
-          recording_dir_ / (camera.name + "_readings.csv"), readings_);
+          settings.recording.dir / (camera.name + "_readings.csv"), readings_);
     if (camera.source.camera()) {
-      prepare_recording_dir(recording_dir_);
       added.awaited.emplace(camera);
     } else {
       equip(added, camera, open_source(camera.source, true, camera.prefix()));
     }
   }
-  spdlog::info("recordings go to {}", std::filesystem::absolute(recording_dir_).native());
+  spdlog::info("recordings go to {}", std::filesystem::absolute(settings.recording.dir).native());
 }
 
 void Rig::equip(Camera& camera, const CameraSettings& settings, std::unique_ptr<Source> source) {
-  PipelineOptions options{
-      open_cine_archive(recording_dir_, source->info().layout, source->info().fps)};
+  PipelineOptions options{store_.archive_for(source->info().layout, source->info().fps)};
   if (camera.readings)
     options.observer = [log = camera.readings.get()](const FrameReport& frame) { log->add(frame); };
   camera.harness->connect(options, source->info());
@@ -47,7 +41,13 @@ void Rig::start() {
     if (camera.pipeline) camera.pipeline->start();
 }
 
+void Rig::log_news() {
+  for (const RecordingStore::News& news : store_.take_news())
+    spdlog::log(news.is_warning ? spdlog::level::warn : spdlog::level::info, "{}", news.text);
+}
+
 void Rig::tend() {
+  log_news();
   for (Camera& camera : cameras_) {
     const auto adopt = [&](const CameraSettings& settings, std::unique_ptr<Source> source) {
       equip(camera, settings, std::move(source));
@@ -82,10 +82,9 @@ void Rig::tend(Camera& camera, std::chrono::milliseconds patience) {
 }
 
 void Rig::change(const Settings& settings) {
-  if (settings.recording_dir != recording_dir_ || settings.readings != readings_ ||
+  if (settings.recording != store_.settings() || settings.readings != readings_ ||
       !std::ranges::equal(settings.cameras, cameras_, {}, &CameraSettings::name, &Camera::name))
-    throw UsageError(
-        "the list of cameras, recording.dir and readings.* change only with a restart");
+    throw UsageError("the list of cameras, recording.* and readings.* change only with a restart");
   std::vector<std::optional<Setup>> changes(cameras_.size());
   for (std::size_t i = 0; i < cameras_.size(); ++i) {
     cameras_[i].harness->check(settings.cameras[i]);
@@ -112,6 +111,7 @@ void Rig::stop() {
     spdlog::info("{}: {} frames analysed, {} lost, {} events, {} unsaved", camera.name,
                  status.frames, status.lost(), status.events, status.unsaved_events);
   }
+  log_news();
 }
 
 bool Rig::has_ended() const { return std::ranges::all_of(cameras_, &Camera::ended); }

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "capture/recording_store.hpp"
 #include "daemon/awaited_camera.hpp"
 #include "daemon/camera_log.hpp"
 #include "daemon/settings.hpp"
@@ -45,10 +46,11 @@ class Rig {
     bool ended = false;
   };
 
+  void log_news();
   void equip(Camera& camera, const CameraSettings& settings, std::unique_ptr<Source> source);
   void tend(Camera& camera, std::chrono::milliseconds patience);
 
-  std::filesystem::path recording_dir_;
+  RecordingStore store_;
   ReadingsLogSettings readings_;
   EventListener listener_;
   std::vector<Camera> cameras_;

@@ -36,7 +36,7 @@ void complete_keys(config::Entries& entries, const std::vector<std::string>& cam
 }  // namespace
 
 void Settings::declare(const config::Section& section) {
-  section.add("recording.dir", recording_dir, config::path(), "Where `serve` saves recordings.");
+  recording.declare(section.under("recording"));
   readings.declare(section.under("readings"));
   for (CameraSettings& camera : cameras) camera.declare(section.under("camera").under(camera.name));
 }

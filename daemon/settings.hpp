@@ -5,13 +5,14 @@
 #include <string>
 #include <vector>
 
+#include "capture/recording_settings.hpp"
 #include "daemon/readings_log.hpp"
 #include "pipeline/camera_settings.hpp"
 
 namespace camtrig {
 
 struct Settings {
-  std::filesystem::path recording_dir = "recordings";
+  RecordingSettings recording;
   ReadingsLogSettings readings;
   std::vector<CameraSettings> cameras;  ///< At least one.
 

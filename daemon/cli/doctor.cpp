@@ -18,7 +18,7 @@ void doctor(const Arguments& arguments) {
   for (const CameraSettings& camera : settings.cameras) cameras.push_back(needs_of(camera, layout));
 
   const std::vector<Check> checks =
-      examine(cameras, read_kernel("/"), try_disk(settings.recording_dir), find_gpu());
+      examine(cameras, read_kernel("/"), try_disk(settings.recording.dir), find_gpu());
   const auto failures = std::ranges::count(checks, Level::failure, &Check::level);
   Json list = Json::array();
   for (const Check& check : checks) {

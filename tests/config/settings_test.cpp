@@ -40,9 +40,9 @@ TEST_F(SettingsFile, TheLastValueGivenWins) {
 
 TEST_F(SettingsFile, PathsAreRelativeToWhereTheyAreGiven) {
   const std::string file = "source = 'file:a.cine'\nrecording.dir = 'out'";
-  EXPECT_EQ(load(file).recording_dir, dir / "out");
+  EXPECT_EQ(load(file).recording.dir, dir / "out");
   EXPECT_EQ(load(file).cameras.at(0).source.file(), (dir / "a.cine").string());
-  EXPECT_EQ(load(file, {.assignments = {"recording.dir=out"}}).recording_dir, "out");
+  EXPECT_EQ(load(file, {.assignments = {"recording.dir=out"}}).recording.dir, "out");
 }
 
 TEST_F(SettingsFile, MayComeFromAWindowsEditor) {
