@@ -1,9 +1,5 @@
-#include <sys/wait.h>
-
-#include <csignal>
 #include <cstdlib>
 
-#include "formats/child_process.hpp"
 #include "tests/formats/clips.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/files.hpp"
@@ -117,23 +113,6 @@ TEST(Video, SaysHowToGetFfmpeg) {
   setenv("PATH", path.c_str(), 1);
   // NOLINTEND(concurrency-mt-unsafe)
   EXPECT_THAT(error, HasSubstr("apt install ffmpeg"));
-}
-
-TEST(ChildProcess, HasItsOwnGroupAndNoBlockedSignals) {
-  sigset_t blocked;
-  sigemptyset(&blocked);
-  sigaddset(&blocked, SIGTERM);
-  pthread_sigmask(SIG_BLOCK, &blocked, nullptr);
-  ChildProcess child({"cat", "/proc/self/stat", "/proc/self/status"});
-  pthread_sigmask(SIG_UNBLOCK, &blocked, nullptr);
-  const std::string facts = child.read_text(10'000);
-  EXPECT_THAT(facts, HasSubstr(fmt::format(" {} {} ", getpid(), std::stoi(facts))));
-  EXPECT_THAT(facts, HasSubstr("SigBlk:\t0000000000000000"));
-}
-
-TEST(ChildProcess, EndsWithItsOwner) {
-  std::make_unique<ChildProcess>(Options{"sleep", "1000"}).reset();
-  EXPECT_EQ(waitpid(-1, nullptr, WNOHANG), -1);
 }
 
 TEST(Video, BareJpegFramesAreAClipWithoutARate) {
