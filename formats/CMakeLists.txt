@@ -8,8 +8,8 @@ camtrig_library(formats
   checksum.cpp frame_reader.cpp samples.cpp signature.cpp
   cine_check.cpp cine_header.cpp cine_reader.cpp cine_tables.cpp cine_writer.cpp
   direct_stream.cpp write_buffers.cpp
-  bmp_reader.cpp folder_reader.cpp jpeg_reader.cpp png_reader.cpp pnm_reader.cpp
-  tiff_file.cpp tiff_page.cpp tiff_reader.cpp
+  bmp_reader.cpp folder_reader.cpp jpeg_reader.cpp png_reader.cpp png_writer.cpp pnm_reader.cpp
+  tiff_file.cpp tiff_page.cpp tiff_reader.cpp tiff_writer.cpp
   child_process.cpp video_container.cpp video_probe.cpp video_reader.cpp)
 target_link_libraries(camtrig_formats PUBLIC camtrig_core
   PRIVATE JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::stb PkgConfig::xxhash)

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "core/file.hpp"
 
@@ -32,6 +33,10 @@ inline std::string read_text(const File& file, std::uint64_t offset, std::size_t
   std::string text(count, '\0');
   text.resize(file.read_at(offset, std::as_writable_bytes(std::span(text))));
   return text;
+}
+
+inline void write_text(const File& file, std::uint64_t offset, std::string_view text) {
+  file.write_at(offset, std::as_bytes(std::span(text)));
 }
 
 }  // namespace camtrig

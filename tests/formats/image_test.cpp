@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/png_writer.hpp"
 #include "tests/formats/clips.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/files.hpp"
@@ -127,6 +128,17 @@ TEST(OpenReader, NamesTheFileTheCauseAndWhatItReads) {
                                     {"tone.mkv", "neither an image nor a video"}})
     EXPECT_THAT(read_clip(dir / name).error,
                 AllOf(HasSubstr(name), HasSubstr(cause), HasSubstr("camtrig reads .cine")));
+}
+
+TEST(PngWriter, FfmpegReadsWhatWasWritten) {
+  const TempDir dir;
+  const std::string bytes = bytes_from(random_values(6 * 5, 8, 1), 8);
+  const std::byte* pixels = std::as_bytes(std::span(bytes)).data();
+  write_png(dir / "gray.png", make_layout(6, 5, 8), pixels);
+  write_png(dir / "gray16le.png", make_layout(3, 5, 16), pixels);
+  write_rgb_png(dir / "rgb24.png", 2, 5, pixels);
+  for (const std::string format : {"gray", "gray16le", "rgb24"})
+    EXPECT_EQ(decoded_by_ffmpeg(dir / (format + ".png"), format), bytes) << format;
 }
 
 }  // namespace
