@@ -39,11 +39,13 @@ enum class EndReason : std::uint8_t {
   ring_full,
   shutdown,
   error,
-  camera_lost
+  camera_lost,
+  interrupted  ///< The program was killed, or gave the recording up, and it was recovered later.
 };
 
-inline constexpr std::array end_reason_names{"post",     "source_end", "max_length", "ring_full",
-                                             "shutdown", "error",      "camera_lost"};
+inline constexpr std::array end_reason_names{"post",        "source_end", "max_length",
+                                             "ring_full",   "shutdown",   "error",
+                                             "camera_lost", "interrupted"};
 
 /// How much an event records, in frames. An event keeps the policy that it opened under.
 struct EventPolicy {
@@ -54,6 +56,8 @@ struct EventPolicy {
   std::int64_t max_length = 1;
   int settings_number = 0;
   config::Values settings;
+  /// Slots are reserved frame by frame, so `post` may be more than the ring holds.
+  bool streams = false;
 };
 
 struct Event {

@@ -11,7 +11,9 @@ EventTracker::EventTracker(History& history, Recorder* recorder, std::function<v
     : history_(history), recorder_(recorder), report_(std::move(report)) {}
 
 void EventTracker::open(Event event, FrameNumber now) {
-  open_.push_back(begin(std::move(event), now, std::numeric_limits<FrameNumber>::max()));
+  const FrameNumber waits_until =
+      event.policy->streams ? now : std::numeric_limits<FrameNumber>::max();
+  open_.push_back(begin(std::move(event), now, waits_until));
 }
 
 void EventTracker::salvage(Event event, FrameNumber now) {
@@ -74,6 +76,7 @@ void EventTracker::advance(FrameNumber now, std::span<const Run> runs) {
     if (may_grow() &&
         std::ranges::any_of(runs, [&](const Run& run) { return own(run) && run.is_true; }))
       extend(open, now);
+    if (event.policy->streams) stream(open, now);
     pass_frames(open);
     // A run may pause for longer than `post` and then go on.
     if (now < event.frames.last || (may_grow() && std::ranges::any_of(runs, own))) return false;
@@ -129,6 +132,13 @@ void EventTracker::extend(Open& open, FrameNumber now) {
   }
   event.frames.last = last;
   if (last < wanted) event.end_reason = EndReason::max_length;
+}
+
+void EventTracker::stream(Open& open, FrameNumber now) {
+  Event& event = open.event;
+  if (!open.recording || can_reserve({open.next, std::min(now, event.frames.last)}, now)) return;
+  event.frames.last = open.next - 1;
+  event.end_reason = EndReason::ring_full;
 }
 
 void EventTracker::pass_frames(Open& open) {

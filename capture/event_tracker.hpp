@@ -41,6 +41,7 @@ class EventTracker {
   /// No frame follows on from `last`, so no later event reaches back to it either.
   void close_all(FrameNumber last, EndReason reason);
 
+  int open_count() const { return static_cast<int>(open_.size()); }
   /// Whether an event is open that only another camera or an input has caused.
   bool has_summoned() const;
   /// Closes those. The frames that they wait for are missing.
@@ -61,6 +62,7 @@ class EventTracker {
   Open begin(Event event, FrameNumber now, FrameNumber waits_until);
   bool can_reserve(FrameRange frames, FrameNumber now) const;
   void extend(Open& open, FrameNumber now);
+  void stream(Open& open, FrameNumber now);
   void pass_frames(Open& open);
   void close(Open& open);
 
