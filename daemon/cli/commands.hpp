@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "daemon/settings.hpp"
 
@@ -22,6 +23,11 @@ struct Arguments {
   int bits = 8;
   std::string benchmark = "trigger";
   std::optional<std::string> camera_size;
+  std::string stage;
+  std::vector<std::filesystem::path> plugins;
+  bool force = false;
+  bool check_only = false;
+  std::optional<std::filesystem::path> progress_file;
 };
 
 void demo(const Arguments& arguments);
@@ -32,6 +38,8 @@ void cameras(const Arguments& arguments);
 void info(const Arguments& arguments);
 void settings_reference(const Arguments& arguments);
 void doctor(const Arguments& arguments);
+void run_stage(const Arguments& arguments);
+void stages(const Arguments& arguments);
 void benchmark(const Arguments& arguments);
 
 }  // namespace camtrig::cli

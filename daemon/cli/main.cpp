@@ -85,6 +85,23 @@ class CommandLine {
 
     add("settings", settings_reference, "List every setting", "camtrig settings");
 
+    command = add("run", run_stage, "Run one processing stage; `camtrig stages` lists them",
+                  "camtrig run image clip.cine --out edges.tif --set ops=[median:3,sobel]");
+    add_stage_request(command);
+    add_plugins(command);
+    command->add_flag("--check", arguments_.check_only,
+                      "Only check the settings, and list what a run would read and write");
+    command
+        ->add_option("--progress-file", arguments_.progress_file,
+                     "Keep the fraction done in this file")
+        ->type_name("FILE")
+        ->check(named);
+
+    command = add("stages", stages, "List the processing stages with their settings",
+                  "camtrig stages defectogram");
+    command->add_option("STAGE", arguments_.stage, "Only this one");
+    add_plugins(command);
+
     command = add("bench", benchmark, "Measure what this machine sustains",
                   "camtrig bench trigger --size 256x256");
     command->add_option("NAME", arguments_.benchmark, "The benchmark")
@@ -136,6 +153,34 @@ class CommandLine {
         ->type_name("NAME");
     return command->add_option("--config", settings.file, "A TOML file of settings")
         ->type_name("FILE")
+        ->check(named);
+  }
+
+  void add_stage_request(CLI::App* command) {
+    SettingsInput& settings = arguments_.settings;
+    command->add_option("STAGE", arguments_.stage, "The stage's name")->required();
+    command->add_option("INPUT", arguments_.input, "The file or folder to process")
+        ->required()
+        ->check(named);
+    command->add_option("--out", arguments_.out, "The file or folder to write")
+        ->type_name("PATH")
+        ->required()
+        ->check(named);
+    command->add_option("--config", settings.file, "A TOML file of the stage's settings")
+        ->type_name("FILE")
+        ->check(named);
+    command->add_option("--set", settings.assignments, "A setting, which wins over the file's")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+    command->add_option("--backend", settings.backend, "`both` saves and compares two results")
+        ->check(CLI::IsMember({"auto", "cpu", "gpu", "both"}));
+    command->add_flag("--force", arguments_.force, "Replace an output that exists");
+  }
+
+  void add_plugins(CLI::App* command) {
+    command->add_option("--plugins", arguments_.plugins, "A folder with more stages")
+        ->type_name("DIR")
+        ->allow_extra_args(false)
         ->check(named);
   }
 

@@ -1,0 +1,7 @@
+include(CMakeFindDependencyMacro)
+find_dependency(Boost 1.81 CONFIG)
+find_dependency(fmt)
+find_dependency(nlohmann_json)
+find_dependency(Threads)
+find_dependency(tomlplusplus)
+include(${CMAKE_CURRENT_LIST_DIR}/camtrig-targets.cmake)

@@ -1,0 +1,70 @@
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <csignal>
+
+#include "core/file.hpp"
+#include "tests/stages/test_stages.hpp"
+
+namespace camtrig::test {
+namespace {
+
+TEST(Output, OnlyForceAndSuccessReplaceAFile) {
+  for (const char* name : {"a.txt", "a_note.txt"}) {
+    const TempDir dir;
+    write_file(dir / name, "old");
+    expect_refusal(camtrig(faulty(dir / "a.txt")), 1, "--force");
+    expect_refusal(camtrig(faulty(dir / "a.txt", {"--force"}), {"fault=crash"}), 1, "crashed");
+    EXPECT_EQ(read_file(dir / name), "old");
+    answer(faulty(dir / "a.txt", {"--force"}));
+    EXPECT_NE(read_file(dir / name), "old");
+  }
+}
+
+TEST(Output, NoInputIsEverReplaced) {
+  const TempDir dir;
+  create_directory(dir / "in");
+  const std::string input = dir / "in/part_5";
+  write_file(input, "precious");
+  create_symlink(dir / "in", dir / "link");
+  const auto expect_kept = [&](const std::string& in, const std::string& out, const Words& set) {
+    expect_refusal(camtrig(faulty(out, {"--force"}, in), set), 2, "never replaced");
+    EXPECT_EQ(read_file(input), "precious");
+    EXPECT_EQ(names_in(dir / "in"), Names{"part_5"});
+  };
+  expect_kept(input, input, {});
+  expect_kept(input, dir / "link/part_5", {});
+  expect_kept("sim:still", input, {"table=" + input});
+  expect_kept(dir / "in", input, {});
+  expect_kept(dir / "in", dir / "link/", {"files=1"});
+  expect_kept(input, dir / "in", {"files=1"});
+}
+
+TEST(Output, ForceReplacesAFoldersEarlierResultAndNothingElse) {
+  const TempDir dir;
+  create_directory(dir / "o");
+  answer(faulty(dir / "o"), {"files=12"});
+  write_file(dir / "o/mine.txt", "kept");
+  expect_refusal(camtrig(faulty(dir / "o"), {"files=2"}), 1, "--force");
+  expect_refusal(camtrig(faulty(dir / "o", {"--force"}), {"text=a file"}), 1, "did not write");
+  answer(faulty(dir / "o/.", {"--force"}), {"files=2", "text=new"});
+  EXPECT_EQ(names_in(dir / "o"), (Names{"mine.txt", "part_0", "part_1"}));
+  EXPECT_EQ(read_file(dir / "o/part_0"), "new");
+}
+
+TEST(Output, OneRunAtATimeWritesAPathAndTheNextClearsUpAfterAKill) {
+  const TempDir dir;
+  Process first(camtrig(faulty(dir / "a"), {"fault=hang", "files=3"}));
+  first.await_log("written");
+  expect_refusal(camtrig(faulty(dir / "a")), 1, "another run");
+  first.signal(SIGKILL);
+  first.finish();
+  // The lock is free once the worker has died too.
+  flock(File(dir / ".a.partial/lock", O_RDWR).descriptor(), LOCK_EX);
+  EXPECT_EQ(names_in(dir.path()), Names{".a.partial"});
+  answer(faulty(dir / "a"));
+  EXPECT_EQ(names_in(dir.path()), (Names{"a", "a_note.txt"}));
+}
+
+}  // namespace
+}  // namespace camtrig::test
