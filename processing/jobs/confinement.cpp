@@ -1,0 +1,90 @@
+#include "processing/jobs/confinement.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace camtrig::jobs {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Empty if that cannot be told: a link leads nowhere, or a folder is closed.
+fs::path without_links(const fs::path& path) {
+  std::error_code error;
+  // Twice, since the first only strikes out a `..` after a missing folder, which may bare a link.
+  fs::path real = fs::weakly_canonical(fs::absolute(path), error);
+  if (!error) real = fs::weakly_canonical(real, error);
+  if (error) return {};
+  for (fs::path part = real; part.has_relative_path(); part = part.parent_path())
+    if (fs::is_symlink(part, error)) return {};
+  return real;
+}
+
+/// Also if they are the same.
+bool contains(const fs::path& folder, const fs::path& path) {
+  return !folder.empty() && (path / "").native().starts_with((folder / "").native());
+}
+
+/// What the daemon keeps beside its recordings has these endings too.
+bool is_daemons_kind(const fs::path& file) {
+  constexpr std::array endings{".cine", ".json", ".jsonl", ".csv", ".part"};
+  return std::ranges::count(endings, file.extension().native()) > 0 ||
+         file.filename().native().starts_with('.');
+}
+
+}  // namespace
+
+Confinement::Confinement(const JobSettings& settings, const fs::path& recording_dir)
+    : recordings_(without_links(recording_dir)),
+      queue_(without_links(settings.queue_dir())),
+      roots_{recordings_, without_links(settings.dir)} {
+  std::ranges::transform(settings.roots, std::back_inserter(roots_), without_links);
+  std::ranges::transform(settings.plugins, std::back_inserter(plugins_), without_links);
+}
+
+fs::path Confinement::allowed(const fs::path& path) const {
+  if (path.empty() || path.native().find('\0') != std::string::npos)
+    throw UsageError("a job's path is empty or holds a NUL");
+  fs::path real = without_links(recordings_ / path);
+  // One message for all, so that it tells nothing of what lies outside.
+  if (std::ranges::none_of(roots_, [&](const fs::path& root) { return contains(root, real); }))
+    throw UsageError(
+        "{:.500} does not lead to where jobs may read and write, which is under {}: move it "
+        "there, or add its folder to jobs.roots in the server's settings file",
+        path.native(), fmt::join(std::vector<std::string>(roots_.begin(), roots_.end()), " and "));
+  if (contains(queue_, real))
+    throw UsageError("{:.500} is among the queue's own files: choose another folder",
+                     path.native());
+  return real;
+}
+
+fs::path Confinement::readable(const fs::path& path) const {
+  fs::path real = allowed(path);
+  std::error_code not_a_folder;
+  for (const fs::directory_entry& entry : fs::directory_iterator(real, not_a_folder))
+    if (entry.is_symlink()) allowed(entry.path());
+  return real;
+}
+
+fs::path Confinement::writable(const fs::path& path) const {
+  fs::path real = readable(path);
+  const auto inside = [&](const fs::path& folder) { return contains(real, folder); };
+  if (std::ranges::any_of(roots_, inside))
+    throw UsageError("a job may not replace the whole of {}: name something new inside it",
+                     real.native());
+  for (const fs::path& folder : plugins_)
+    if (inside(folder) || contains(folder, real))
+      throw UsageError("a job may not write among the plug-ins in {}", folder.native());
+  if (fs::exists(real) && real.parent_path() / "" == recordings_ / "" && is_daemons_kind(real))
+    throw UsageError("{} exists, and a job never replaces a recording or the daemon's other files",
+                     real.native());
+  return real;
+}
+
+void Confinement::admit(const Job& job) const {
+  for (const std::string& path : job.reads) readable(path);
+  for (const std::string& path : job.writes) writable(path);
+}
+
+}  // namespace camtrig::jobs

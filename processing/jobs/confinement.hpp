@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "processing/jobs/job_settings.hpp"
+
+namespace camtrig::jobs {
+
+/// Where jobs may read and write, as the file system stands now. Each check throws UsageError, or
+/// returns the path made absolute and free of symbolic links. A relative one starts at the
+/// recordings.
+class Confinement {
+ public:
+  Confinement(const JobSettings& settings, const std::filesystem::path& recording_dir);
+
+  /// For a folder, its entries too.
+  std::filesystem::path readable(const std::filesystem::path& path) const;
+  std::filesystem::path writable(const std::filesystem::path& path) const;
+  /// Checks every path of `job`.
+  void admit(const Job& job) const;
+
+ private:
+  std::filesystem::path allowed(const std::filesystem::path& path) const;
+
+  std::filesystem::path recordings_;
+  std::filesystem::path queue_;
+  std::vector<std::filesystem::path> roots_;
+  std::vector<std::filesystem::path> plugins_;
+};
+
+}  // namespace camtrig::jobs
