@@ -1,13 +1,14 @@
 #include "formats/cine_header.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <cstring>
 #include <string_view>
 #include <type_traits>
 
 #include "formats/clip_errors.hpp"
+#include "formats/header_values.hpp"
+#include "formats/mosaic.hpp"
 #include "formats/raw_bytes.hpp"
 
 namespace camtrig::cine {
@@ -72,13 +73,6 @@ constexpr std::uint32_t filter_gbrg = 3, filter_rggb = 4;
 
 /// Our description carries what SETUP has no field for.
 constexpr std::string_view our_mark = "camtrig recording 1 ";
-constexpr std::array<std::string_view, 5> mosaic_names{"none", "rggb", "bggr", "grbg", "gbrg"};
-
-Mosaic mosaic_named(std::string_view name) {
-  const auto* found = std::ranges::find(mosaic_names, name);
-  return found == mosaic_names.end() ? Mosaic::none
-                                     : static_cast<Mosaic>(found - mosaic_names.begin());
-}
 
 std::string_view value_of(std::string_view key, std::string_view description) {
   const std::size_t at = description.find(key);
@@ -112,12 +106,9 @@ int depth_of(const Block& bitmap, const Block& setup) {
 Mosaic mosaic_of(const Block& setup, const FrameLayout& layout) {
   const std::uint32_t filter = setup.get(setup_field::filter) & 0xffffff;
   if (filter != filter_gbrg && filter != filter_rggb) return Mosaic::none;
-  std::string cell = filter == filter_gbrg ? "gbrg" : "rggb";
-  if (setup.get(setup_field::flip) && layout.height % 2 == 0)
-    cell = {cell[2], cell[3], cell[0], cell[1]};
-  if (setup.get(setup_field::mirror) && layout.width % 2 == 0)
-    cell = {cell[1], cell[0], cell[3], cell[2]};
-  return mosaic_named(cell);
+  return mosaic_from(filter == filter_gbrg ? Mosaic::gbrg : Mosaic::rggb,
+                     setup.get(setup_field::mirror) ? layout.width - 1 : 0,
+                     setup.get(setup_field::flip) ? layout.height - 1 : 0);
 }
 
 void expect_raw_pixels(const File& file, const Block& head, const Block& bitmap) {
@@ -141,10 +132,8 @@ void read_description(const Block& setup, Header& header) {
   header.is_ours = description.starts_with(our_mark);
   if (!header.is_ours) return;
   header.layout.mosaic = mosaic_named(value_of("mosaic=", description));
-  const std::string_view rate = value_of("fps=", description);
-  double fps = 0;
-  std::from_chars(rate.begin(), rate.end(), fps);
-  header.fps = std::isfinite(fps) && fps > 0 ? std::optional(fps) : std::nullopt;
+  header.fps = valid_rate(number_in<double>(value_of("fps=", description)));
+  header.frames_at = number_in<std::uint64_t>(value_of("frames_at=", description));
 }
 
 /// ffmpeg refuses the other two patterns, so they are stored as grey.
@@ -205,8 +194,7 @@ Block setup_block(const Recording& recording) {
   block.set(white_level, layout.full_scale());
   for (const Field<float> gain : gains) block.set(gain, 1);
   fmt::format_to(&block.bytes[description_at], "{}fps={} mosaic={} frames_at={}", our_mark,
-                 recording.fps, mosaic_names.at(static_cast<std::size_t>(layout.mosaic)),
-                 recording.frames_at);
+                 recording.fps, name_of(layout.mosaic), recording.frames_at);
   return block;
 }
 
@@ -237,6 +225,7 @@ Header read_header(const File& file) {
   header.exposure = std::chrono::nanoseconds(setup.get(setup_field::exposure_ns));
   if (header.exposure.count() == 0)
     header.exposure = std::chrono::microseconds(setup.get(setup_field::exposure_us));
+  header.trigger_time += from_fixed_point(head.get(file_field::trigger_time) & time_mask);
   header.frames = head.get(file_field::saved);
   header.blocks_at = head.get(file_field::setup_at) + setup.bytes.size();
   header.offsets_at = head.get(file_field::offsets_at);
@@ -245,9 +234,9 @@ Header read_header(const File& file) {
 }
 
 void write_header(const File& file, const Recording& recording) {
-  const std::string bytes = file_block(recording).bytes + bitmap_block(recording.layout).bytes +
-                            setup_block(recording).bytes;
-  file.write_at(0, std::as_bytes(std::span(bytes)));
+  write_text(file, 0,
+             file_block(recording).bytes + bitmap_block(recording.layout).bytes +
+                 setup_block(recording).bytes);
 }
 
 }  // namespace camtrig::cine

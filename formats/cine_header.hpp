@@ -21,9 +21,11 @@ struct Header {
   bool is_ours = false;   ///< Whether each frame starts with an Annotation.
   std::optional<double> fps;
   std::chrono::nanoseconds exposure{};
+  UtcTime trigger_time{};
   std::uint32_t frames = 0;
   std::uint64_t blocks_at = 0;   ///< Where the tagged blocks start.
   std::uint64_t offsets_at = 0;  ///< Where they end, and the table of frame offsets starts.
+  std::uint64_t frames_at = 0;   ///< In ours, where the first annotation starts.
 };
 
 /// Throws Error for a file that is damaged or of a kind we do not read.

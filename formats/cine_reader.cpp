@@ -22,7 +22,8 @@ CineReader::CineReader(const std::filesystem::path& path)
     throw damaged(path, fmt::format("it ends before the first of its {} frames", header_.frames));
   if (header_.packed) packed_.resize(stored_bytes_);
   find_blocks();
-  info_.has_times = is_ours() || times_at_;
+  // A clip without times is exported as starting in 1970.
+  info_.has_times = is_ours() ? header_.trigger_time != UtcTime() : times_at_.has_value();
 }
 
 std::optional<FrameStamp> CineReader::read(std::span<std::byte> pixels) {

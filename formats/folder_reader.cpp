@@ -1,11 +1,11 @@
 #include <algorithm>
-#include <cctype>
 #include <map>
 #include <set>
 #include <string_view>
 #include <vector>
 
 #include "formats/clip_errors.hpp"
+#include "formats/extension.hpp"
 #include "formats/readers.hpp"
 #include "formats/signature.hpp"
 
@@ -15,9 +15,6 @@ namespace {
 using Names = std::vector<std::string>;
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
-char lower(char letter) {
-  return static_cast<char>(std::tolower(static_cast<std::uint8_t>(letter)));
-}
 
 /// Takes the leading digits off `text`, and returns them without their leading zeros.
 std::string_view take_number(std::string_view& text) {
@@ -37,7 +34,7 @@ bool naturally_before(std::string_view first, std::string_view second) {
       const std::string_view y = take_number(b);
       if (x != y) return std::pair(x.size(), x) < std::pair(y.size(), y);
     } else {
-      if (lower(a[0]) != lower(b[0])) return lower(a[0]) < lower(b[0]);
+      if (lower_case(a[0]) != lower_case(b[0])) return lower_case(a[0]) < lower_case(b[0]);
       a.remove_prefix(1);
       b.remove_prefix(1);
     }
@@ -51,9 +48,7 @@ std::string_view type_of(const std::filesystem::path& name) {
   static const std::map<std::string, std::string_view> types{
       {".tif", "TIFF"}, {".tiff", "TIFF"}, {".png", "PNG"}, {".jpg", "JPEG"}, {".jpeg", "JPEG"},
       {".bmp", "BMP"},  {".pgm", "PGM"},   {".pnm", "PGM"}, {".ppm", "PPM"}};
-  std::string extension = name.extension();
-  std::ranges::transform(extension, extension.begin(), lower);
-  const auto found = types.find(extension);
+  const auto found = types.find(extension_of(name));
   return found == types.end() ? "" : found->second;
 }
 
@@ -61,8 +56,7 @@ std::string_view type_of(const std::filesystem::path& name) {
 std::string series_of(const std::string& name) {
   std::string series = name.substr(0, name.rfind('.'));
   std::erase_if(series, is_digit);
-  std::ranges::transform(series, series.begin(), lower);
-  return series;
+  return in_lower_case(series);
 }
 
 std::map<std::string_view, Names> images_by_type(const std::filesystem::path& folder) {

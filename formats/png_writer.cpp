@@ -4,21 +4,22 @@
 #include <png.h>
 #include <zlib.h>
 
-#include <string>
-
 #include "core/error.hpp"
-#include "formats/raw_bytes.hpp"
+#include "core/file.hpp"
 
 namespace camtrig {
 namespace {
 
-struct Picture {
-  int width;
-  int height;
-  int sample_bits;
-  int colours;
-  std::size_t stride;
-  const std::byte* pixels;
+/// Counts what it has written.
+struct Sink {
+  File file;
+  std::uint64_t bytes = 0;
+
+  static void write(png_structp state, png_bytep more, std::size_t count) {
+    Sink& sink = *static_cast<Sink*>(png_get_io_ptr(state));
+    sink.file.write_at(sink.bytes, std::as_bytes(std::span(more, count)));
+    sink.bytes += count;
+  }
 };
 
 struct Encoder {
@@ -31,40 +32,38 @@ struct Encoder {
   }
 };
 
-void save(const std::filesystem::path& path, const Picture& picture) {
+}  // namespace
+
+void write_png_rows(const std::filesystem::path& path, int width, int height, int sample_bits,
+                    int channels, const std::function<const std::byte*(int y)>& row) {
+  Sink sink{File(path, O_WRONLY | O_CREAT | O_EXCL)};
   const Encoder png;
   if (png.info == nullptr) throw std::bad_alloc();
-  std::string bytes;
-  const auto collect = [](png_structp state, png_bytep more, std::size_t count) {
-    static_cast<std::string*>(png_get_io_ptr(state))->append(reinterpret_cast<char*>(more), count);
-  };
-  png_set_write_fn(png.state, &bytes, collect, [](png_structp) {});
+  png_set_write_fn(png.state, &sink, Sink::write, [](png_structp) {});
+  png_set_compression_buffer_size(png.state, 1 << 18);
   png_set_user_limits(png.state, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
   // Sensor noise leaves no repeats to search for, so the fastest settings are about as small.
   png_set_filter(png.state, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
   png_set_compression_strategy(png.state, Z_RLE);
-  png_set_IHDR(png.state, png.info, picture.width, picture.height, picture.sample_bits,
-               picture.colours, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE,
-               PNG_FILTER_TYPE_BASE);
+  png_set_IHDR(png.state, png.info, width, height, sample_bits,
+               channels == 3 ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE,
+               PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
   png_write_info(png.state, png.info);
   png_set_swap(png.state);
-  for (int y = 0; y < picture.height; ++y)
-    png_write_row(png.state,
-                  reinterpret_cast<png_const_bytep>(picture.pixels + y * picture.stride));
+  for (int y = 0; y < height; ++y)
+    png_write_row(png.state, reinterpret_cast<png_const_bytep>(row(y)));
   png_write_end(png.state, nullptr);
-  write_text(File(path, O_WRONLY | O_CREAT | O_EXCL), 0, bytes);
 }
-
-}  // namespace
 
 void write_png(const std::filesystem::path& path, const FrameLayout& layout,
                const std::byte* pixels) {
-  save(path, {layout.width, layout.height, layout.bits > 8 ? 16 : 8, PNG_COLOR_TYPE_GRAY,
-              layout.stride, pixels});
+  write_png_rows(path, layout.width, layout.height, layout.bits > 8 ? 16 : 8, 1,
+                 [&](int y) { return pixels + y * layout.stride; });
 }
 
 void write_rgb_png(const std::filesystem::path& path, int width, int height, const std::byte* rgb) {
-  save(path, {width, height, 8, PNG_COLOR_TYPE_RGB, std::size_t{3} * width, rgb});
+  write_png_rows(path, width, height, 8, 3,
+                 [&](int y) { return rgb + std::size_t{3} * width * y; });
 }
 
 }  // namespace camtrig

@@ -1,8 +1,7 @@
-#include <charconv>
-#include <cmath>
 #include <map>
 
 #include "formats/clip_errors.hpp"
+#include "formats/header_values.hpp"
 #include "formats/readers.hpp"
 #include "formats/tiff_file.hpp"
 #include "formats/tiff_page.hpp"
@@ -19,6 +18,8 @@ class ImageJNotes {
   }
 
   std::int64_t images() const { return number<std::uint32_t>("images"); }
+  /// Our exports say how many of 16 bits are used.
+  int bits() const { return number<int>("bits"); }
 
   /// `finterval` is how the frames were taken; `fps` may be just how they are played.
   std::optional<double> fps() const {
@@ -28,9 +29,8 @@ class ImageJNotes {
         {"ns", 1e9},   {"min", 1.0 / 60}, {"hr", 1.0 / 3600}};
     const auto unit = units_a_second.find(value("tunit"));
     const auto interval = number<double>("finterval");
-    const double rate = interval > 0 && unit != units_a_second.end() ? unit->second / interval
-                                                                     : number<double>("fps");
-    return std::isfinite(rate) && rate > 0 ? std::optional(rate) : std::nullopt;
+    return valid_rate(interval > 0 && unit != units_a_second.end() ? unit->second / interval
+                                                                   : number<double>("fps"));
   }
 
  private:
@@ -43,10 +43,7 @@ class ImageJNotes {
 
   template <class T>
   T number(std::string_view key) const {
-    const std::string_view text = value(key);
-    T result = 0;
-    std::from_chars(text.begin(), text.end(), result);
-    return result;
+    return number_in<T>(value(key));
   }
 
   std::string text_;
@@ -96,7 +93,10 @@ class TiffReader : public FrameReader {
   explicit TiffReader(const std::filesystem::path& path) : file_(path) {
     const ImageJNotes notes(file_);
     if (!is_frame(file_) && !to_next_frame(file_)) throw not_a_clip(path, "holds only previews");
-    info_ = {.layout = TiffPage(file_).layout(), .fps = notes.fps()};
+    first_page_ = TiffPage(file_).layout();
+    info_ = {.layout = first_page_, .fps = notes.fps()};
+    if (first_page_.bits == 16 && notes.bits() > 8 && notes.bits() < 16)
+      info_.layout.bits = notes.bits();
     if (file_.tag<std::uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_NONE)
       expect_room_for(path, info_.layout.bytes() / 8);
     const std::int64_t pages = TIFFLastDirectory(file_.get()) ? 1 : count_frames(path);
@@ -112,7 +112,7 @@ class TiffReader : public FrameReader {
     if (next_ > 0 && !advance()) return std::nullopt;
     const std::string name = fmt::format("frame {}", next_);
     TiffPage page(file_);
-    expect_same_layout(file_.path(), name, page.layout(), info_.layout);
+    expect_same_layout(file_.path(), name, page.layout(), first_page_);
     page.read(pixels.data(), name);
     return FrameStamp{.number = next_++};
   }
@@ -131,6 +131,7 @@ class TiffReader : public FrameReader {
   }
 
   TiffFile file_;
+  FrameLayout first_page_;
   ClipInfo info_;
   std::uint64_t frame_step_ = 0;  ///< Not 0 if the frames have no directories of their own.
   FrameNumber next_ = 0;

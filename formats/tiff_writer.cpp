@@ -48,19 +48,20 @@ TiffWriter::TiffWriter(const std::filesystem::path& path, const TiffShape& shape
       is_big_(!has_room()) {}
 
 bool TiffWriter::has_room() const {
-  return pixels_at + (pages_ + 1) * (shape_.page_bytes() + directory_bytes) <= most_bytes_;
+  return pixels_at + (pages() + 1) * (shape_.page_bytes() + directory_bytes) <= most_bytes_;
 }
 
 void TiffWriter::append(std::span<const std::byte> pixels) {
-  file_.write_at(pixels_at + pages_++ * shape_.page_bytes(), pixels);
+  file_.write_at(pixels_at + written_, pixels);
+  written_ += pixels.size();
 }
 
 void TiffWriter::finish(std::string_view description) {
-  const std::uint64_t pixels_end = pixels_at + pages_ * shape_.page_bytes();
+  const std::uint64_t pixels_end = pixels_at + written_;
   const auto place_of = [&](std::int64_t page) {
-    return page < pages_ ? pixels_end + pixels_end % 2 + (page - 1) * directory_bytes : 0;
+    return page < pages() ? pixels_end + pixels_end % 2 + (page - 1) * directory_bytes : 0;
   };
-  for (std::int64_t page = 1; page < pages_; ++page)
+  for (std::int64_t page = 1; page < pages(); ++page)
     write_text(file_, place_of(page), directory(page, place_of(page + 1), ""));
 
   std::string head = "II";

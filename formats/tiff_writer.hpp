@@ -33,10 +33,11 @@ class TiffWriter {
   TiffWriter(const std::filesystem::path& path, const TiffShape& shape,
              std::uint64_t most_bytes = plain_bytes);
 
-  std::int64_t pages() const { return pages_; }
+  /// Those that are full.
+  std::int64_t pages() const { return written_ / shape_.page_bytes(); }
   /// Whether the file stays within `most_bytes` with one more page.
   bool has_room() const;
-  /// `pixels` are `shape.page_bytes()`, top row first.
+  /// The next rows, from the top down: a page or a part of one. Each call is one write.
   void append(std::span<const std::byte> pixels);
   /// `description`, if any, is 8 to 500 letters and goes on the first page.
   void finish(std::string_view description = "");
@@ -47,7 +48,7 @@ class TiffWriter {
   File file_;
   TiffShape shape_;
   std::uint64_t most_bytes_;
-  std::int64_t pages_ = 0;
+  std::uint64_t written_ = 0;  ///< Bytes of pixels.
   bool is_big_;
 };
 

@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "formats/clip_errors.hpp"
+#include "formats/header_values.hpp"
 
 namespace camtrig {
 namespace {
@@ -66,7 +67,9 @@ std::optional<double> rate_of(const Report& report) {
   const double nominal = report.number(stream + "r_frame_rate");
   const double mean = report.number(stream + "avg_frame_rate");
   const double rate = mean == 0 || std::abs(nominal - mean) < mean / 100 ? nominal : mean;
-  return rate > 0 ? std::optional(rate) : std::nullopt;
+  // The tag survives in a copy whose speed was changed.
+  const double exact = report.number(fmt::format("format.tags.{}", exact_rate_tag));
+  return valid_rate(std::abs(exact - rate) < rate / 100 ? exact : rate);
 }
 
 std::optional<std::int64_t> length_of(const Report& report, double fps) {
@@ -139,9 +142,10 @@ std::string first_fault(const std::string& messages) {
 }
 
 VideoFacts probe_video(const std::filesystem::path& path) {
-  const std::string entries =
+  const std::string entries = fmt::format(
       "stream=codec_name,pix_fmt,r_frame_rate,avg_frame_rate,nb_frames,duration:"
-      "format=format_name,duration,size:pixel_format=name:component=bit_depth";
+      "format=format_name,duration,size:pixel_format=name:component=bit_depth:format_tags={}",
+      exact_rate_tag);
   const Report report = ask_ffprobe(path, {"-read_intervals", "%+#1", "-show_entries", entries});
   if (report.text(stream + "codec_name").empty())
     throw not_a_clip(path, "is neither an image nor a video of a format that camtrig knows");

@@ -11,6 +11,15 @@
 
 namespace camtrig {
 
+/// In our Matroska files, whose ticks round the rate.
+inline constexpr const char* exact_rate_tag = "CAMTRIG_FPS";
+
+/// ffmpeg 5.1 has grey of 8, 9, 10, 12 and 16 bits in YUV4MPEG and FFV1.
+constexpr int ffmpeg_grey_depth(int bits) {
+  if (bits <= 8) return 8;
+  return bits == 9 || bits == 10 || bits == 12 ? bits : 16;
+}
+
 /// Starts ffmpeg or ffprobe on the local file at `path`, which may only be of a video format: not
 /// a playlist, a name pattern or text. `before` are options for the input.
 std::unique_ptr<ChildProcess> start_on_video(const std::string& program,

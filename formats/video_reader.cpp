@@ -13,12 +13,6 @@ namespace {
 /// and then each frame after this mark.
 constexpr std::string_view frame_mark = "FRAME\n";
 
-/// The grey depths of YUV4MPEG are 8, 9, 10, 12 and 16 bits.
-int grey_depth(int bits) {
-  if (bits <= 8) return 8;
-  return bits == 9 || bits == 10 || bits == 12 ? bits : 16;
-}
-
 std::unique_ptr<ChildProcess> start_decoder(const std::filesystem::path& path, int bits) {
   // -xerror stops at the first damaged frame. -r replaces the file's times, which may repeat, and
   // passthrough then hands on every frame once.
@@ -33,7 +27,7 @@ class VideoReader : public FrameReader {
   explicit VideoReader(std::filesystem::path path)
       : path_(std::move(path)),
         facts_(probe_video(path_)),
-        ffmpeg_(start_decoder(path_, grey_depth(facts_.bits))),
+        ffmpeg_(start_decoder(path_, ffmpeg_grey_depth(facts_.bits))),
         info_{fmt::format("video ({} in {})", facts_.codec, facts_.container), read_layout(),
               facts_.fps, facts_.frames} {}
 
@@ -62,7 +56,7 @@ class VideoReader : public FrameReader {
     std::int64_t width = 0;
     std::int64_t height = 0;
     if (!(words >> signature >> letter >> width >> letter >> height)) expect_clean_end();
-    return layout_in(path_, width, height, grey_depth(facts_.bits));
+    return layout_in(path_, width, height, ffmpeg_grey_depth(facts_.bits));
   }
 
   /// ffmpeg's exit status is 0 after many a fault, so its messages count too.
