@@ -1,0 +1,38 @@
+#include <array>
+
+#include "formats/cine_writer.hpp"
+#include "processing/export/writers.hpp"
+
+namespace camtrig {
+namespace {
+
+/// The tables come before the frames, and a video's container only estimates their number.
+std::int64_t room_for(const ClipInfo& clip) {
+  return clip.frames ? *clip.frames + *clip.frames / 2 + 1000 : 1'000'000;
+}
+
+class CineClip final : public ClipWriter {
+ public:
+  explicit CineClip(const WriterPlan& plan) : ClipWriter(plan.clip), path_(plan.path) {}
+
+  void finish() override { file_.value().finish(); }
+
+ private:
+  void append(const FrameStamp& stamp, std::span<const std::byte> pixels) override {
+    if (!file_)
+      file_.emplace(path_, clip().layout, clip().fps.value_or(0), stamp, room_for(clip()));
+    file_->append(std::array{FrameView{stamp, pixels.data()}}, buffers_);
+  }
+
+  std::filesystem::path path_;
+  WriteBuffers buffers_;
+  std::optional<CineWriter> file_;
+};
+
+}  // namespace
+
+std::unique_ptr<ClipWriter> create_cine(const WriterPlan& plan) {
+  return std::make_unique<CineClip>(plan);
+}
+
+}  // namespace camtrig

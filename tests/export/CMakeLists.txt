@@ -1,0 +1,1 @@
+camtrig_tests(export SOURCES writer_test.cpp LIBRARIES camtrig_clip_writers camtrig_format_clips)
