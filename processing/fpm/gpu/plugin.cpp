@@ -1,0 +1,7 @@
+#include "processing/fpm/gpu/gpu_engine.hpp"
+#include "processing/fpm/stage.hpp"
+#include "processing/sdk/on_gpu.hpp"
+
+using namespace camtrig;
+
+CAMTRIG_STAGE(fpm::summary, stage::OnGpu<fpm::FpmStage>(fpm::make_gpu_engine))

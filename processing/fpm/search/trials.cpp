@@ -1,0 +1,132 @@
+#include "processing/fpm/search/trials.hpp"
+
+#include <algorithm>
+
+#include "processing/fpm/parallel.hpp"
+#include "processing/fpm/solver/engine.hpp"
+
+namespace camtrig::fpm {
+namespace {
+
+constexpr int descent_passes = 3;
+constexpr int learning_passes = 8;
+constexpr int full_passes = 12;
+
+}  // namespace
+
+Rated preferred(const std::vector<Rated>& candidates, double margin) {
+  const Rated* best = &candidates.front();
+  for (const Rated& candidate : candidates)
+    if (candidate.misfit < (1 - margin) * best->misfit) best = &candidate;
+  return *best;
+}
+
+Trials::Trials(const View& view, std::vector<int> shots, int most_side,
+               std::function<void()> on_trial)
+    : shots_(std::move(shots)),
+      view_(middle_of(view, most_side)),
+      used_(view.experiment()),
+      on_trial_(std::move(on_trial)) {
+  std::ranges::sort(shots_);
+  used_.shots.clear();
+  for (const int shot : shots_) used_.shots.push_back(view.experiment().shots[shot]);
+}
+
+View Trials::middle_of(const View& view, int most_side) {
+  const Region& whole = view.region();
+  const Size size{std::min(whole.width, most_side), std::min(whole.height, most_side)};
+  if (size.area() == whole.area()) return view;
+  const int left = (whole.width - size.width) / 2;
+  const int top = (whole.height - size.height) / 2;
+  for (int place = 0; place < view.experiment().places; ++place) {
+    for (int y = top; y < top + size.height; ++y) {
+      const auto row =
+          view.frames().subspan(place * whole.area() + y * whole.width + left, size.width);
+      cropped_.insert(cropped_.end(), row.begin(), row.end());
+    }
+  }
+  return {view.experiment(), {whole.x + left, whole.y + top, size.width, size.height}, cropped_};
+}
+
+Trials::Attempt Trials::attempt(Model model, int passes) const {
+  on_trial_();
+  if (!cropped_.empty()) model.rounds_angles = false;  // Its samples are not the tile's.
+  Attempt made{shape_for(used_, model, {&view_.region(), 1}), view_.all_shots(model)};
+  made.shape.passes = passes;
+  std::erase_if(made.order, [&](int shot) { return !std::ranges::binary_search(shots_, shot); });
+  made.first_pupil = first_pupil(used_.optics, model, made.shape);
+  made.solution =
+      solve_on_cpu(made.shape, view_.problem(model, made.shape, made.order, made.first_pupil));
+  return made;
+}
+
+std::vector<Rated> Trials::rate(const std::vector<Model>& models, int passes) const {
+  std::vector<Rated> rated(models.size());
+  parallel_for(static_cast<int>(models.size()), [&](int i) {
+    Model held = models[i];
+    held.pupil_step = PupilStep::none;
+    rated[i] = {models[i], attempt(held, passes).last_misfit()};
+  });
+  return rated;
+}
+
+Rated Trials::rate_fully(const Model& model) const {
+  return {model, attempt(model, full_passes).last_misfit()};
+}
+
+double Trials::residual_in(const Model& model, const std::vector<int>& judged) const {
+  const Attempt made = attempt(model, full_passes);
+  double residual = 0;
+  for (std::size_t i = 0; i < made.order.size(); ++i)
+    if (std::ranges::count(judged, made.order[i]) > 0) residual += made.solution.light_residuals[i];
+  return residual;
+}
+
+Model Trials::descend(const Model& start, std::vector<Knob> knobs, int halvings) const {
+  if (knobs.empty()) return start;
+  constexpr std::array<double, 2> ways{-1, 1};
+  Rated best = rate({start}, descent_passes)[0];
+  for (int round = 0, halved = 0; halved <= halvings && round < 4 * (halvings + 1); ++round) {
+    std::vector<Model> around;
+    for (const Knob& knob : knobs)
+      for (const double way : ways) knob.move(around.emplace_back(best.model), way * knob.step);
+    std::vector<Rated> rated = rate(around, descent_passes);
+
+    // The knobs hardly depend on each other, so their gains are also tried all at once.
+    Model together = best.model;
+    int gains = 0;
+    for (std::size_t i = 0; i < knobs.size(); ++i) {
+      const std::size_t way = rated[2 * i].misfit < rated[2 * i + 1].misfit ? 0 : 1;
+      if (rated[2 * i + way].misfit >= best.misfit) continue;
+      knobs[i].move(together, ways[way] * knobs[i].step);
+      ++gains;
+    }
+    if (gains > 1) rated.push_back(rate({together}, descent_passes)[0]);
+    const Rated next = preferred(rated, 0);
+    if (next.misfit >= 0.995 * best.misfit) {
+      for (Knob& knob : knobs) knob.step /= 2;
+      ++halved;
+    }
+    if (next.misfit < best.misfit) best = next;
+  }
+  return best.model;
+}
+
+Model Trials::learn_aberration(Model model) const {
+  if (model.pupil_step == PupilStep::none) return model;
+  Model best = model;
+  double least = INFINITY;
+  for (int round = 0; round < 8; ++round) {
+    Model eager = model;
+    eager.pupil_step = PupilStep::eager;
+    const Attempt made = attempt(eager, learning_passes);
+    if (!(made.last_misfit() < least)) break;
+    model.aberration.learn(made.shape, made.first_pupil, made.solution.pupil);
+    best = model;
+    if (made.last_misfit() > 0.95 * least) break;
+    least = made.last_misfit();
+  }
+  return best;
+}
+
+}  // namespace camtrig::fpm

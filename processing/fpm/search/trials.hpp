@@ -1,0 +1,66 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "processing/fpm/model/view.hpp"
+#include "processing/fpm/remarks.hpp"
+
+namespace camtrig::fpm {
+
+struct Rated {
+  Model model;
+  double misfit = 0;
+};
+
+/// A number of the model to search along, and the first step to take.
+struct Knob {
+  std::function<void(Model&, double)> move;
+  double step = 0;
+};
+
+/// The first, unless another's misfit is lower by over `margin` of the best before it.
+Rated preferred(const std::vector<Rated>& candidates, double margin);
+
+/// Rates models by short solves of some frames of one tile. They run on the CPU in single precision
+/// whatever the settings, so that every back end and every part starts from the same model.
+class Trials {
+ public:
+  /// Of the view it uses the middle, up to `most_side` pixels. `on_trial` may throw to cancel.
+  Trials(const View& view, std::vector<int> shots, int most_side, std::function<void()> on_trial);
+  Trials(const Trials&) = delete;
+  Trials& operator=(const Trials&) = delete;
+
+  /// In a few passes, with the pupil held as the model has it.
+  std::vector<Rated> rate(const std::vector<Model>& models, int passes) const;
+  /// Nearly as the real solve would end.
+  Rated rate_fully(const Model& model) const;
+  /// The residual that such a solve leaves in some of the frames.
+  double residual_in(const Model& model, const std::vector<int>& judged) const;
+
+  /// Moves the knobs to where the misfit is least, in steps that it halves `halvings` times.
+  Model descend(const Model& start, std::vector<Knob> knobs, int halvings) const;
+  /// Solves for the pupil and starts again from its smooth part, for as long as that gains.
+  Model learn_aberration(Model model) const;
+
+ private:
+  struct Attempt {
+    Shape shape;
+    std::vector<int> order;
+    Field first_pupil;
+    Solution solution;
+
+    double last_misfit() const { return misfit(solution.pass_residuals.back(), solution.energy); }
+  };
+
+  View middle_of(const View& view, int most_side);
+  Attempt attempt(Model model, int passes) const;
+
+  std::vector<int> shots_;
+  std::vector<std::uint16_t> cropped_;  ///< Empty if the whole view is used.
+  View view_;
+  Experiment used_;
+  std::function<void()> on_trial_;
+};
+
+}  // namespace camtrig::fpm
