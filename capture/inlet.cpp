@@ -30,7 +30,7 @@ std::optional<Slot> Inlet::take_slot(std::chrono::steady_clock::time_point deadl
 
 void Inlet::publish(Slot slot, const FrameStamp& stamp) {
   advance_to(stamp);
-  ring_.labels[slot] = {stamp, std::exchange(gap_cause_, LossCause::source)};
+  ring_.labels[slot] = {latest_, std::exchange(gap_cause_, LossCause::source)};
   ring_.filled.push(slot);
   ring_.decider_bell.ring();
 }
@@ -57,7 +57,8 @@ void Inlet::change_link(std::string fault, config::SharedValues device) {
   while (ring_.link_changed && !stop_wanted()) ring_.source_bell.wait();
 }
 
-void Inlet::advance_to(const FrameStamp& stamp) {
+void Inlet::advance_to(FrameStamp stamp) {
+  stamp.number += ring_.first_frame;
   if (const auto skipped = stamp.number - latest_.number - 1; skipped > 0)
     ring_.count_lost(LossCause::source, skipped);
   latest_ = stamp;

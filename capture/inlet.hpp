@@ -39,12 +39,12 @@ class Inlet {
 
  private:
   void change_link(std::string fault, config::SharedValues device);
-  void advance_to(const FrameStamp& stamp);
+  void advance_to(FrameStamp stamp);
 
   Ring& ring_;
   boost::dynamic_bitset<> free_;
   std::size_t last_taken_;
-  FrameStamp latest_{.number = -1};
+  FrameStamp latest_{.number = ring_.first_frame - 1};
   LossCause gap_cause_ = LossCause::source;
 };
 

@@ -38,12 +38,13 @@ struct Ring {
     config::SharedValues device;
   };
 
-  Ring(const FrameLayout& layout, Slot slots)
-      : arena(layout, slots), labels(slots), filled(slots), freed(slots) {}
+  Ring(const FrameLayout& layout, Slot slots, FrameNumber first = 0)
+      : first_frame(first), arena(layout, slots), labels(slots), filled(slots), freed(slots) {}
 
   const FrameStamp& stamp(Slot slot) const { return labels[slot].stamp; }
   void count_lost(LossCause cause, std::int64_t frames) { lost[static_cast<int>(cause)] += frames; }
 
+  const FrameNumber first_frame;  ///< The number that the source's frame 0 is given.
   Arena arena;
   std::vector<Label> labels;
   SlotQueue filled;

@@ -88,8 +88,10 @@ void Rig::change(const Settings& settings) {
   std::vector<std::optional<Setup>> changes(cameras_.size());
   for (std::size_t i = 0; i < cameras_.size(); ++i) {
     cameras_[i].harness->check(settings.cameras[i]);
-    if (cameras_[i].awaited) cameras_[i].awaited->settings.check_change(settings.cameras[i]);
+
     if (cameras_[i].pipeline) changes[i] = cameras_[i].pipeline->prepare(settings.cameras[i]);
+    if (cameras_[i].pipeline && !changes[i])
+      throw UsageError("camera {}: that changes only with a restart", cameras_[i].name);
   }
   for (std::size_t i = 0; i < cameras_.size(); ++i) {
     if (cameras_[i].awaited) cameras_[i].awaited->settings = settings.cameras[i];

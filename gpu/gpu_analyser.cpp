@@ -56,10 +56,8 @@ class GpuAnalyser final : public Analyser {
           make_device_array<std::byte>(analysis.scorers[rule].background_bytes()));
       masks_.push_back(mask.empty() ? nullptr : make_device_array<Coverage>(mask.size()));
       copy_now(masks_.back().get(), mask.data(), mask.size() * sizeof(Coverage));
-      work_.analysis.attach(rule, backgrounds_.back().get(), masks_.back().get());
     }
-    copy_now(work_.scorers.get(), work_.analysis.scorers.data(),
-             analysis.scorers.size() * sizeof(Scorer));
+    attach();
     if (timeline_ != nullptr) {
       work_.clock_start = make_event(cudaEventDefault);
       check(cudaEventRecord(work_.clock_start.get(), copier_.get()), "read its clock");
@@ -108,6 +106,14 @@ class GpuAnalyser final : public Analyser {
     return results;
   }
 
+  void retune(const Analysis& next) override {
+    settle();
+    newest().wait();
+    work_.analysis.plan = next.plan;
+    work_.analysis.scorers = next.scorers;
+    attach();
+  }
+
   Checkpoint checkpoint() override {
     settle();
     newest().wait();
@@ -128,6 +134,14 @@ class GpuAnalyser final : public Analyser {
 
  private:
   Lane& newest() { return lanes_[newest_]; }
+
+  void attach() {
+    Analysis& analysis = work_.analysis;
+    for (int rule = 0; rule < analysis.plan.measure_count; ++rule)
+      analysis.attach(rule, backgrounds_[rule].get(), masks_[rule].get());
+    copy_now(work_.scorers.get(), analysis.scorers.data(),
+             analysis.scorers.size() * sizeof(Scorer));
+  }
 
   void launch(std::span<const Slot> slots, const EpochMarks& marks, bool idle) {
     // An idle card stays on its lane, which then waits for no other.

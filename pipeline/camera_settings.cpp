@@ -23,11 +23,10 @@ void CameraSettings::declare(const config::Section& section) {
   for (RuleSettings& rule : rules) rule.declare(section.under("rule").under(rule.name));
 }
 
-void CameraSettings::check_change(const CameraSettings& next) const {
-  if (next.source != source || next.ring != ring || next.backend != backend)
-    throw UsageError(
-        "camera {}: its source, rate, features, ring and back end change only with a restart",
-        name);
+bool CameraSettings::needs_restart_for(const CameraSettings& next) const {
+  return next.source != source || next.ring != ring || next.backend != backend ||
+         next.wiring.group != wiring.group || next.wiring.input != wiring.input ||
+         next.wiring.output != wiring.output;
 }
 
 }  // namespace camtrig

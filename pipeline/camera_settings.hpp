@@ -28,8 +28,8 @@ struct CameraSettings {
 
   std::string prefix() const { return "camera." + name + "."; }
   void declare(const config::Section& section);
-  /// Throws UsageError if going over to `next` takes a restart.
-  void check_change(const CameraSettings& next) const;
+  /// Whether going over to `next` takes a new pipeline, whatever its ring has room for.
+  bool needs_restart_for(const CameraSettings& next) const;
 };
 
 }  // namespace camtrig

@@ -34,13 +34,15 @@ Decider::Decider(Ring& ring, Source& source, Setup setup, Recorder* recorder, Or
   history_.set_length(setup_.shares.history);
   events_.set_budget(setup_.shares.budget);
   events_.set_device(source.info().device);
+  events_.close_all(decided_.number, EndReason::shutdown);
   runs_.reserve(max_measures);
 }
 
 void Decider::run(const std::stop_token& stop) {
   const std::stop_callback wake(stop, [this] { ring_.decider_bell.ring(); });
   announce_state();
-  while (phase_ != Phase::over || !stop.stop_requested()) {
+  while (phase_ != Phase::over || !stop.stop_requested() ||
+         (recorder_ != nullptr && recorder_->unfinished() > 0)) {
     bool busy = recorder_ != nullptr &&
                 recorder_->take_saved([this](Slot slot) { history_.release(slot); });
     try {
@@ -48,6 +50,7 @@ void Decider::run(const std::stop_token& stop) {
       if (!analysis_error_) busy |= submit();
       if (!analysis_error_) busy |= collect();
       if (!analysis_error_) busy |= follow_link();
+      if (busy || in_flight_.empty()) post_progress();
       if (busy) {
         ring_.source_bell.ring();
       } else if (!wind_up()) {
@@ -63,10 +66,36 @@ void Decider::pause() {
   const bool waiting = in_flight_.empty();
   const bool due = waiting && idler_.frame_is_due();
   if (waiting && !analysis_error_) setup_.analyser->expect_frame(due);
-  if (waiting && !due && member_.notice_stall() && recorder_ != nullptr) recorder_->wake();
-  if (waiting && !due) return idler_.sleep();
   // Yielding is as quick as spinning on a core of its own, and kinder on a shared one.
-  std::this_thread::yield();
+  if (!waiting || due) return std::this_thread::yield();
+  notice_stall();
+  idler_.sleep();
+}
+
+void Decider::notice_stall() {
+  if (errands_.notice_stall(phase_ != Phase::running)) pass_on_late_event();
+  if (member_.notice_stall() && recorder_ != nullptr) recorder_->wake();
+}
+
+void Decider::trigger_at(const FrameStamp& stamp) {
+  member_.fire_late(stamp);
+  pass_on_late_event();
+}
+
+/// An event that opens between two frames takes its frames before the history moves on.
+void Decider::pass_on_late_event() {
+  events_.advance(decided_.number, runs_);
+  if (recorder_ != nullptr) recorder_->wake();
+}
+
+void Decider::post_progress() {
+  constexpr auto relaxed = std::memory_order_relaxed;
+  board_.heartbeat.store(board_.heartbeat.load(relaxed) + 1, relaxed);
+  board_.next_frame.store(decided_.number + 1, relaxed);
+  board_.open_events.store(events_.open_count(), relaxed);
+  board_.held_share.store(
+      static_cast<double>(history_.held_slots()) / static_cast<double>(setup_.shares.budget),
+      relaxed);
 }
 
 /// An order waits until no batch is in flight, so that it falls exactly between two frames.
@@ -115,7 +144,7 @@ void Decider::decide(Slot slot, const Results& batch, int index) {
   if (board_.judged_from < 0 && !trigger_.rules().empty() && trigger_.has_backgrounds())
     board_.judged_from = stamp.number;
   const std::span<const Verdict> verdicts = trigger_.judge(stamp.number, batch, index);
-  bool fires = triggered_by_hand_;
+  bool fires = errands_.triggers();
   runs_.clear();
   for (const Verdict& verdict : verdicts) {
     if (!verdict.run_fired) continue;
@@ -132,6 +161,7 @@ void Decider::decide(Slot slot, const Results& batch, int index) {
 
   member_.note_frame(stamp);
   if (fires) open_event(stamp);
+  errands_.note_frame(stamp);
   events_.advance(stamp.number, runs_);
   announcer_.note_alarms(trigger_, stamp.number);
 }
@@ -147,15 +177,15 @@ void Decider::open_event(const FrameStamp& stamp) {
     event.causes.push_back({rule.name, trigger_.explain(i), verdict.finding.score, rule.threshold,
                             where.empty() ? rule.region : where});
   }
-  if (std::exchange(triggered_by_hand_, false))
-    event.causes.push_back({manual_cause, "triggered by hand"});
+  if (errands_.triggers()) event.causes.push_back({manual_cause, manual_reason});
   member_.fire(std::move(event));
 }
 
 void Decider::account_for_gap(const Ring::Label& next) {
   const FrameRange gap{decided_.number + 1, next.stamp.number - 1};
   if (gap.count() > 0)
-    board_.post(Outage{gap, next.gap_cause, gap.first > 0 ? decided_.time : next.stamp.time,
+    board_.post(Outage{gap, next.gap_cause,
+                       gap.first > ring_.first_frame ? decided_.time : next.stamp.time,
                        next.stamp.time});
 }
 
@@ -173,7 +203,8 @@ bool Decider::follow_link() {
     announce_state();
   } else {
     if (!absent_since_)
-      absent_since_ = decided_.number < 0 ? std::chrono::system_clock::now() : decided_.time;
+      absent_since_ =
+          decided_.number < ring_.first_frame ? std::chrono::system_clock::now() : decided_.time;
     events_.close_all(decided_.number, EndReason::camera_lost);
     if (recorder_ != nullptr) recorder_->wake();
     announcer_.note_fault(fault, next.stamp.number);
@@ -192,7 +223,14 @@ void Decider::end_absence(config::SharedValues device) {
 }
 
 Setup Decider::change(Setup setup) {
-  setup.analyser->restore(setup.trigger.inherit(trigger_, setup_.analyser->checkpoint()));
+  if (setup.analyser) {
+    setup.analyser->restore(
+        setup.trigger.inherited_backgrounds(trigger_, setup_.analyser->checkpoint()));
+  } else {
+    setup_.analyser->retune(setup.analysis);
+    setup.analyser = std::move(setup_.analyser);
+  }
+  setup.trigger.inherit(trigger_);
   history_.set_length(setup.shares.history);
   events_.set_budget(setup.shares.budget);
   return std::exchange(setup_, std::move(setup));
@@ -221,6 +259,8 @@ bool Decider::wind_up() {
     end_absence(nullptr);
     const EndReason reason = ending.early ? EndReason::shutdown : EndReason::source_end;
     member_.retire();
+    decided_.number = ending.next.stamp.number - 1;
+    post_progress();
     events_.close_all(ending.next.stamp.number - 1, error.empty() ? reason : EndReason::error);
     if (recorder_ != nullptr) recorder_->wake();
     phase_ = Phase::saving;

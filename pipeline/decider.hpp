@@ -8,6 +8,7 @@
 
 #include "capture/event_tracker.hpp"
 #include "pipeline/announcer.hpp"
+#include "pipeline/errands.hpp"
 #include "pipeline/frame_report.hpp"
 #include "pipeline/group_member.hpp"
 #include "pipeline/idler.hpp"
@@ -30,13 +31,18 @@ class Decider {
 
   void set_armed(bool armed) { trigger_.set_armed(armed); }
   void relearn() { setup_.analyser->submit({}, trigger_.relearn()); }
-  void trigger_next_frame() { triggered_by_hand_ = true; }
+  Errands& errands() { return errands_; }
+  /// By hand, at a frame of the history.
+  void trigger_at(const FrameStamp& stamp);
   /// Returns the old setup, for another thread to take apart.
   Setup change(Setup setup);
   History& history() { return history_; }
 
  private:
   void pause();
+  void notice_stall();
+  void pass_on_late_event();
+  void post_progress();
   bool obey();
   bool submit();
   bool collect();
@@ -61,17 +67,17 @@ class Decider {
   History history_;
   EventTracker events_;
   GroupMember member_;
+  Errands errands_{member_};
   Idler idler_;
 
   std::vector<Slot> batch_;
   boost::circular_buffer<Slot> in_flight_;
   std::vector<Run> runs_;
-  FrameNumber next_to_submit_ = 0;
-  FrameStamp decided_{.number = -1};
+  FrameNumber next_to_submit_ = ring_.first_frame;
+  FrameStamp decided_{.number = ring_.first_frame - 1};
   std::int64_t frames_ = 0;
   std::optional<UtcTime> absent_since_;
 
-  bool triggered_by_hand_ = false;
   enum class Phase : std::uint8_t { running, saving, over } phase_ = Phase::running;
 
   std::optional<std::string> analysis_error_;

@@ -37,6 +37,15 @@ void GroupMember::fire(Event event) {
   open(std::move(event));
 }
 
+void GroupMember::fire_late(const FrameStamp& stamp) {
+  const std::string& camera = tuning_.policy->camera;
+  Event event{.policy = tuning_.policy,
+              .trigger = stamp,
+              .causes = {{.rule = manual_cause, .reason = manual_reason, .camera = camera}}};
+  if (!retired_) return fire(std::move(event));
+  salvage(std::move(event));
+}
+
 bool GroupMember::notice_stall() {
   group_->collect(inbox_, waiting_);
   if (waiting_.empty() && !events_.has_summoned()) return false;
@@ -49,18 +58,20 @@ bool GroupMember::notice_stall() {
 }
 
 void GroupMember::retire() {
+  retired_ = true;
   group_->withdraw(inbox_);
   salvage_waiting();
 }
 
 void GroupMember::salvage_waiting() {
   group_->collect(inbox_, waiting_);
-  for (Summons& summons : std::exchange(waiting_, {})) {
-    Event event = event_for(std::move(summons));
-    if (events_.join(event, newest_.number)) continue;
-    ++board_.events;
-    events_.salvage(std::move(event), newest_.number);
-  }
+  for (Summons& summons : std::exchange(waiting_, {})) salvage(event_for(std::move(summons)));
+}
+
+void GroupMember::salvage(Event event) {
+  if (events_.join(event, newest_.number)) return;
+  ++board_.events;
+  events_.salvage(std::move(event), newest_.number);
 }
 
 void GroupMember::answer_due() {

@@ -10,6 +10,8 @@
 
 namespace camtrig {
 
+constexpr const char* manual_reason = "triggered by hand";
+
 /// Opens a camera's events: its own, of which it tells its group, and those that it is summoned
 /// to, of which it does not. Deciding thread only.
 class GroupMember {
@@ -25,6 +27,11 @@ class GroupMember {
   void note_frame(const FrameStamp& stamp);
   /// An event of the camera's own, at that frame.
   void fire(Event event);
+  /// An operator's, at a frame that has been decided already. Like a summons, it gives up on its
+  /// later frames if they do not come.
+  void fire_late(const FrameStamp& stamp);
+  /// One that the group is not told of.
+  void open(Event event);
 
   /// While no frame comes. After a while it saves what there is for each summons, and returns true.
   bool notice_stall();
@@ -37,7 +44,7 @@ class GroupMember {
   void answer_due();
   void salvage_waiting();
   Event event_for(Summons summons) const;
-  void open(Event event);
+  void salvage(Event event);
   std::chrono::nanoseconds time_of(std::int64_t frames) const;
 
   std::shared_ptr<Group> group_;
@@ -50,6 +57,7 @@ class GroupMember {
   std::vector<Summons> waiting_;
   FrameStamp newest_{.number = -1};
   std::optional<Clock::time_point> stalled_since_;
+  bool retired_ = false;
 };
 
 }  // namespace camtrig

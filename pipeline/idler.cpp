@@ -5,7 +5,7 @@ namespace {
 
 /// Covers a camera's jitter, and the kernel's in ending a sleep.
 constexpr std::chrono::microseconds margin(200);
-/// So that a stalled camera still answers its group.
+/// So that a stalled camera still answers its group and its operator.
 constexpr std::chrono::milliseconds longest_sleep(100);
 
 }  // namespace
@@ -23,7 +23,8 @@ bool Idler::frame_is_due() const { return abs(due_ - Clock::now()) < margin; }
 
 void Idler::sleep() {
   const auto until_due = due_ - Clock::now();
-  if (until_due > -margin) return bell_.wait(until_due - margin);
+  if (until_due > -margin)
+    return bell_.wait(std::min<Clock::duration>(until_due - margin, longest_sleep));
   bell_.wait(longest_sleep);
 }
 

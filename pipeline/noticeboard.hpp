@@ -17,11 +17,14 @@ class Noticeboard {
   void post(Notice notice) {
     const auto* event = std::get_if<Event>(&notice);
     if (event != nullptr && !event->unsaved_because.empty()) ++unsaved_events;
-    if (const auto* change = std::get_if<StateChange>(&notice)) state = change->state;
     const std::lock_guard lock(mutex_);
+    if (const auto* change = std::get_if<StateChange>(&notice)) {
+      state = change->state;
+      detail_ = change->detail;
+    }
     if (const auto* alarm = std::get_if<Alarm>(&notice)) {
-      std::erase(alarming_rules_, alarm->rule);
-      if (alarm->raised) alarming_rules_.push_back(alarm->rule);
+      alarming_rules_.erase(alarm->rule);
+      if (alarm->raised) alarming_rules_[alarm->rule] = alarm->reason;
     }
     notices_.push_back(std::move(notice));
     posted_.notify_one();
@@ -34,9 +37,20 @@ class Noticeboard {
     return std::exchange(notices_, {});
   }
 
-  std::vector<std::string> alarming_rules() const {
+  /// All of it that is posted here.
+  Status status() const {
     const std::lock_guard lock(mutex_);
-    return alarming_rules_;
+    return {.state = state,
+            .frames = frames,
+            .events = events,
+            .unsaved_events = unsaved_events,
+            .judged_from = judged_from,
+            .next_frame = next_frame,
+            .detail = detail_,
+            .open_events = open_events,
+            .held_share = held_share,
+            .heartbeat = heartbeat,
+            .alarming_rules = alarming_rules_};
   }
 
   std::atomic<State> state = State::learning;
@@ -44,12 +58,17 @@ class Noticeboard {
   std::atomic<std::int64_t> events = 0;
   std::atomic<std::int64_t> unsaved_events = 0;
   std::atomic<FrameNumber> judged_from = -1;
+  std::atomic<FrameNumber> next_frame = 0;
+  std::atomic<int> open_events = 0;
+  std::atomic<double> held_share = 0;
+  std::atomic<std::int64_t> heartbeat = 0;
 
  private:
   mutable std::mutex mutex_;
   std::condition_variable posted_;
   std::vector<Notice> notices_;
-  std::vector<std::string> alarming_rules_;
+  std::string detail_;
+  std::map<std::string, std::string> alarming_rules_;
 };
 
 }  // namespace camtrig

@@ -17,10 +17,13 @@ struct Pipeline::Parts {
     Tuning tuning = make_tuning(settings, source->info(), ++tunings);
     backend.emplace(settings.backend, source->info());
     use = {source->info(), options.archive != nullptr, backend->is_gpu()};
-    ring.emplace(use.source.layout, ring_size(settings, tuning, use, available_memory()));
+    ring.emplace(use.source.layout, ring_size(settings, tuning, use, available_memory()),
+                 options.first_frame);
+    board.next_frame = options.first_frame;
     if (use.source.live) ring->arena.commit();
     backend->attach(ring->arena);
     Setup setup = set_up(std::move(tuning));
+    applied = setup.tuning;
     facts = {use.source,
              backend->name(),
              backend->description(),
@@ -42,11 +45,27 @@ struct Pipeline::Parts {
     for (Rule& rule : tuning.rules)
       if (observe_sums && rule.work)
         rule.work->scorer = Scorer(SumsReporter{rule.work->measure.size()});
-    const Analysis analysis = analysis_for(use.source.layout, tuning.rules);
+    Analysis analysis = analysis_for(use.source.layout, tuning.rules);
     Trigger trigger(tuning.rules, tuning.epochs);
     const RingShares shares = share_ring(ring->arena.slots(), tuning, use);
-    return {std::move(tuning), shares, std::move(trigger),
-            backend->make_analyser(analysis, shares.headroom)};
+    std::unique_ptr<Analyser> analyser;
+    if (!applied || !differ_only_in_limits(applied->rules, tuning.rules))
+      analyser = backend->make_analyser(analysis, shares.headroom);
+    return {std::move(tuning), shares, std::move(trigger), std::move(analysis),
+            std::move(analyser)};
+  }
+
+  /// Whether a ring that was left to its default is too small for these settings, and can grow.
+  bool outgrows_ring(const CameraSettings& next, const Tuning& tuning) const {
+    const Slot slots = ring->arena.slots();
+    return !next.ring && !has_room_for_two(slots, tuning, use) &&
+           tuning.history + tuning.event_frames() > applied->history + applied->event_frames() &&
+           ring_size(next, tuning, use, available_memory() + facts.ring_bytes) > slots;
+  }
+
+  /// On the deciding thread.
+  std::optional<Slot> find(Moment when) {
+    return std::visit([this](auto limit) { return decider->history().find(limit); }, when);
   }
 
   /// Has the deciding thread call `act(frame)`.
@@ -81,8 +100,9 @@ struct Pipeline::Parts {
   const CameraSettings settings;
   std::unique_ptr<Source> source;
   bool observe_sums;
-  std::atomic<int> tunings = 0;
+  int tunings = 0;
   RingUse use;
+  std::optional<Tuning> applied;  ///< The latest, though it may not be in force yet.
 
   Facts facts;
   Noticeboard board;
@@ -101,6 +121,13 @@ Pipeline::Pipeline(const CameraSettings& settings, std::unique_ptr<Source> sourc
 
 Pipeline::~Pipeline() { stop(); }
 
+void Pipeline::check(const CameraSettings& settings, const SourceInfo& source,
+                     std::int64_t freed_bytes) {
+  const Backend backend(settings.backend, source);
+  ring_size(settings, make_tuning(settings, source, 0), {source, true, backend.is_gpu()},
+            available_memory() + freed_bytes);
+}
+
 void Pipeline::start() {
   Parts& parts = *parts_;
   parts.deciding_thread =
@@ -118,11 +145,9 @@ std::vector<Notice> Pipeline::take_notices(std::chrono::milliseconds patience) {
 }
 
 Status Pipeline::status() const {
-  const Noticeboard& board = parts_->board;
-  Status status{board.state,  board.frames,         {},
-                board.events, board.unsaved_events, board.judged_from};
+  Status status = parts_->board.status();
   std::ranges::copy(parts_->ring->lost, status.lost_by_cause.begin());
-  status.alarming_rules = board.alarming_rules();
+  if (parts_->recorder) status.unfinished_events = parts_->recorder->unfinished();
   return status;
 }
 
@@ -134,28 +159,62 @@ std::future<FrameNumber> Pipeline::relearn(FrameNumber from) {
   return parts_->command(from, [&decider = *parts_->decider] { decider.relearn(); });
 }
 
-std::future<FrameNumber> Pipeline::trigger(FrameNumber from) {
-  return parts_->command(from, [&decider = *parts_->decider] { decider.trigger_next_frame(); });
+std::future<FrameNumber> Pipeline::trigger(std::optional<FrameNumber> from) {
+  using Clock = Errands::Clock;
+  const std::chrono::duration<double> patience(std::min(2 / facts().source.fps + 0.05, 1.0));
+  const Clock::time_point deadline =
+      from ? Clock::time_point::max()
+           : Clock::now() + std::chrono::round<Clock::duration>(patience);
+  std::promise<FrameNumber> answer;
+  auto frame = answer.get_future();
+  parts_->command(from.value_or(0),
+                  [&errands = parts_->decider->errands(), answer = std::move(answer),
+                   deadline]() mutable { errands.trigger(std::move(answer), deadline); });
+  return frame;
+}
+
+std::optional<FrameNumber> Pipeline::trigger_at(Moment when) {
+  const auto fire = [&parts = *parts_, when](FrameNumber) -> std::optional<FrameNumber> {
+    const std::optional<Slot> slot = parts.find(when);
+    if (!slot) return std::nullopt;
+    const FrameStamp stamp = parts.ring->stamp(*slot);
+    parts.decider->trigger_at(stamp);
+    return stamp.number;
+  };
+  return parts_->ask(0, fire).get();
+}
+
+std::shared_ptr<const EventPolicy> Pipeline::record(std::int64_t frames) {
+  auto policy = std::make_shared<EventPolicy>(*parts_->applied->policy);
+  policy->pre = 0;
+  policy->post = frames - 1;
+  policy->max_length = frames;
+  policy->extend = false;
+  policy->streams = true;
+  parts_->command(0, [&errands = parts_->decider->errands(), policy] { errands.record(policy); });
+  return policy;
 }
 
 std::future<FrameNumber> Pipeline::apply(Setup setup, FrameNumber from) {
+  parts_->applied = setup.tuning;
   // The old setup takes the new one's place in the order, and goes when the answer is dropped.
   return parts_->command(from, [&decider = *parts_->decider, setup = std::move(setup)]() mutable {
     setup = decider.change(std::move(setup));
   });
 }
 
-Setup Pipeline::prepare(const CameraSettings& settings) {
+std::optional<Setup> Pipeline::prepare(const CameraSettings& settings) {
   Parts& parts = *parts_;
-  parts.settings.check_change(settings);
-  return parts.set_up(make_tuning(settings, parts.use.source, ++parts.tunings));
+  if (parts.settings.needs_restart_for(settings)) return std::nullopt;
+  Tuning tuning = make_tuning(settings, parts.use.source, ++parts.tunings);
+  if (parts.outgrows_ring(settings, tuning)) return std::nullopt;
+  return parts.set_up(std::move(tuning));
 }
 
-bool Pipeline::look_at(std::variant<FrameNumber, UtcTime> when,
-                       const std::function<void(const FrameView&)>& look) {
+bool Pipeline::look_at(Moment when, const std::function<void(const FrameView&)>& look) {
   History& history = parts_->decider->history();
   const auto hold = [&](FrameNumber) {
-    const auto found = std::visit([&](auto limit) { return history.find(limit); }, when);
+    const auto found = parts_->find(when);
     if (found) history.hold(*found);
     return found;
   };

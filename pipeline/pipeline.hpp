@@ -21,6 +21,7 @@ struct PipelineOptions {
   FrameObserver observer;
   bool observe_sums = false;  ///< Each rule's report is its raw sums, and nothing is judged.
   std::shared_ptr<Group> group = std::make_shared<Group>();  ///< What else may trigger it.
+  FrameNumber first_frame = 0;  ///< For a camera that goes on from an earlier pipeline.
 };
 
 /// One camera: its source, ring, analyser and recorder, and their threads. Any thread may call it.
@@ -30,6 +31,11 @@ class Pipeline {
   Pipeline(const CameraSettings& settings, std::unique_ptr<Source> source, PipelineOptions options);
   /// Stops, and returns when all that is held has been saved.
   ~Pipeline();
+
+  /// Throws as the constructor would, but allocates nothing. `freed_bytes` of memory will be back
+  /// by then.
+  static void check(const CameraSettings& settings, const SourceInfo& source,
+                    std::int64_t freed_bytes);
 
   void start();
   /// Ends the source. Frames that have arrived are still judged and saved; then a final
@@ -45,17 +51,27 @@ class Pipeline {
   std::future<FrameNumber> set_armed(bool armed, FrameNumber from = 0);
   /// The old backgrounds stand until the new ones are learnt.
   std::future<FrameNumber> relearn(FrameNumber from = 0);
-  std::future<FrameNumber> trigger(FrameNumber from = 0);
+  /// Without `from`, a camera whose next frame is overdue makes its newest frame the event.
+  std::future<FrameNumber> trigger(std::optional<FrameNumber> from = {});
   /// A rule that measures the same keeps its background.
   std::future<FrameNumber> apply(Setup setup, FrameNumber from = 0);
 
-  /// For `apply`. Throws UsageError if the settings cannot work, or need a restart.
-  Setup prepare(const CameraSettings& settings);
+  /// For `apply`, before any other is applied. Nothing if the settings need a new pipeline; throws
+  /// UsageError if they cannot work. One thread at a time may prepare, apply and record.
+  std::optional<Setup> prepare(const CameraSettings& settings);
+
+  /// A frame's number, or its time.
+  using Moment = std::variant<FrameNumber, UtcTime>;
+
+  /// Makes an event of the newest frame of the history that is no later than `when`, and returns
+  /// that frame.
+  std::optional<FrameNumber> trigger_at(Moment when);
+  /// Saves the next frames. Their event is known by the policy returned.
+  std::shared_ptr<const EventPolicy> record(std::int64_t frames);
 
   /// Shows the newest frame of the history that is no later than `when`, on the caller's thread.
   /// False if there is none.
-  bool look_at(std::variant<FrameNumber, UtcTime> when,
-               const std::function<void(const FrameView&)>& look);
+  bool look_at(Moment when, const std::function<void(const FrameView&)>& look);
 
   /// What was settled at construction.
   struct Facts {

@@ -72,11 +72,16 @@ Slot ring_size(const CameraSettings& settings, const Tuning& tuning, const RingU
           key, settings.ring->text(),
           "a ring of {} is too small for pre = {} and post = {}{}: use at least {}",
           describe(given, use), settings.pre.text(), settings.post.text(),
-          tuning.lag > 0 ? " with lag = " + settings.wiring.lag.text() : "", describe(least, use));
+          tuning.lag > 0 ? fmt::format(" with lag = {} frames", tuning.lag - 1) : "",
+          describe(least, use));
     slots = use.source.live ? given : std::min(given, usual);
   }
 
   return static_cast<Slot>(slots);
+}
+
+bool has_room_for_two(Slot slots, const Tuning& tuning, const RingUse& use) {
+  return slots >= least_history(tuning, use) + 2 * event_slots(tuning, use) + 2 * least_headroom;
 }
 
 RingShares share_ring(Slot slots, const Tuning& tuning, const RingUse& use) {
@@ -85,7 +90,7 @@ RingShares share_ring(Slot slots, const Tuning& tuning, const RingUse& use) {
   if (spare < least_headroom)
     throw UsageError(
         "pre = {} and post = {} frames need a ring of {}, and the one in use has {}: shorten them, "
-        "or restart",
+        "or raise `ring`",
         tuning.policy->pre, tuning.policy->post, describe(slots - spare + least_headroom, use),
         describe(slots, use));
   // In a tight ring a second event comes before full headroom, but not before all of it.

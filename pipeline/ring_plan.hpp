@@ -26,6 +26,9 @@ struct RingShares {
 Slot ring_size(const CameraSettings& settings, const Tuning& tuning, const RingUse& use,
                std::int64_t memory);
 
+/// Whether a second event fits while the first is being saved.
+bool has_room_for_two(Slot slots, const Tuning& tuning, const RingUse& use);
+
 /// Throws UsageError if the tuning needs a larger ring.
 RingShares share_ring(Slot slots, const Tuning& tuning, const RingUse& use);
 

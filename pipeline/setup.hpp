@@ -13,7 +13,9 @@ struct Setup {
   Tuning tuning;
   RingShares shares;
   Trigger trigger;
-  std::unique_ptr<Analyser> analyser;
+  Analysis analysis;
+  std::unique_ptr<Analyser>
+      analyser;  ///< Null until it is applied, if the one in use can be retuned.
 };
 
 }  // namespace camtrig

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <numeric>
 #include <string>
 #include <variant>
@@ -39,22 +40,19 @@ struct Status {
   std::int64_t unsaved_events = 0;
   /// The first frame that every rule judged; negative while there is none.
   FrameNumber judged_from = -1;
-  std::vector<std::string> alarming_rules;
+  FrameNumber next_frame = 0;  ///< The first that is not yet decided.
+  std::string detail;          ///< Of the latest StateChange.
+  int open_events = 0;         ///< They wait for frames.
+  int unfinished_events = 0;   ///< They are open, or being saved.
+  double held_share = 0;       ///< Of the slots that recordings may hold.
+  /// Rises several times a second, unless the deciding thread or its analyser hangs.
+  std::int64_t heartbeat = 0;
+  std::map<std::string, std::string> alarming_rules;  ///< With their reasons.
 
   std::int64_t lost() const { return std::reduce(lost_by_cause.begin(), lost_by_cause.end()); }
 
-  std::vector<std::string> alarms() const {
-    std::vector<std::string> raised;
-    if (lost() > 0) raised.emplace_back("frames_lost");
-    if (unsaved_events > 0) raised.emplace_back("event_unsaved");
-    if (state == State::stuck) raised.emplace_back("rule_stuck");
-    if (state == State::lost) raised.emplace_back("camera_lost");
-    if (state == State::no_rule) raised.emplace_back("no_rule");
-    if (state == State::ended && judged_from < 0) raised.emplace_back("never_judged");
-    if (state == State::failed) raised.emplace_back("failed");
-    for (const std::string& rule : alarming_rules) raised.push_back("rule." + rule);
-    return raised;
-  }
+  /// What is wrong, by the alarm's name, in words.
+  std::map<std::string, std::string> alarms() const;
 };
 
 /// `ended` and `failed` are final, and come after every event.

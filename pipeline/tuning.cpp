@@ -24,7 +24,9 @@ CameraSettings resolve(CameraSettings settings, const SourceInfo& source, std::i
   };
   require("pre", settings.pre, 0, most_frames / 10, "");
   require("post", settings.post, 0, most_frames / 10, "");
-  require("lag", settings.wiring.lag, 0, most_frames / 10, "");
+  if (!settings.wiring.lag)
+    settings.wiring.lag = settings.wiring.can_be_summoned() ? config::seconds(0.25) : as_amount(0);
+  require("lag", *settings.wiring.lag, 0, most_frames / 10, "");
   const std::int64_t event = frames(settings.pre) + 1 + frames(settings.post);
 
   if (!settings.max_length)
@@ -56,9 +58,9 @@ Tuning make_tuning(const CameraSettings& given, const SourceInfo& source, int nu
                                                       .settings_number = number,
                                                       .settings = config::values_of(schema)});
 
-  const bool is_summoned = source.live && settings.wiring.can_be_summoned();
+  const bool is_summoned = source.live && (given.wiring.lag || given.wiring.can_be_summoned());
   // And the frame in which the summons is answered.
-  const std::int64_t lag = is_summoned ? frames(settings.wiring.lag) + 1 : 0;
+  const std::int64_t lag = is_summoned ? frames(*settings.wiring.lag) + 1 : 0;
   Tuning tuning{
       .rules = make_rules(settings.rules, source.layout, source.fps, settings.prefix() + "rule."),
       .epochs = {frames(*settings.learn), epoch},

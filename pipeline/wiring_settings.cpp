@@ -40,7 +40,8 @@ void WiringSettings::declare(const config::Section& section) {
   section.add("group", group, config::text(),
               "An event of one camera records all that have the same group.");
   section.add("lag", lag, config::length(),
-              "How late a trigger from the group or an input may come and still get all of `pre`.");
+              "How late a trigger from the group, an input or an operator may come and still get "
+              "all of `pre`. Default: 0.25 s with a group or an input, else 0.");
 
   const config::Section out = section.under("output");
   out.add("udp", output.udp, address(), "Where event and status datagrams go.");

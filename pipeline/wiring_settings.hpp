@@ -40,7 +40,7 @@ struct InputSettings {
 /// What ties a camera to other cameras and to machines.
 struct WiringSettings {
   std::string group;
-  config::Amount lag = config::seconds(0.25);
+  std::optional<config::Amount> lag;
   OutputSettings output;
   InputSettings input;
 

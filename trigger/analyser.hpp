@@ -55,6 +55,10 @@ class Analyser {
   /// A hint, with no batch in flight: whether a lone frame is about due.
   virtual void expect_frame(bool /*soon*/) {}
 
+  /// Only with no batch in flight. Keeps the backgrounds, and goes on with the levels and limits of
+  /// `next`, which is for rules that `differ_only_in_limits`.
+  virtual void retune(const Analysis& next) = 0;
+
   /// Only with no batch in flight. Any back end can go on from any other's checkpoint.
   virtual Checkpoint checkpoint() = 0;
   /// Leaves a rule whose block is empty as it is.

@@ -6,12 +6,28 @@
 namespace camtrig {
 namespace {
 
+/// The levels between which pixels are counted are a threshold, and nothing is learnt from them.
+Measure without_levels(Measure measure) {
+  measure.low = measure.high = 0;
+  return measure;
+}
+
 bool learns_the_same(const Rule& a, const Rule& b) {
   return a.name == b.name && a.basis == b.basis && a.mask == b.mask &&
-         (!a.work || a.work->measure == b.work->measure);
+         (!a.work || without_levels(a.work->measure) == without_levels(b.work->measure));
 }
 
 }  // namespace
+
+bool differ_only_in_limits(std::span<const Rule> a, std::span<const Rule> b) {
+  const auto sizes = [](const Scorer& scorer) {
+    return std::tuple(scorer.background_bytes(), scorer.report_size(), scorer.parts());
+  };
+  return std::ranges::equal(a, b, [&](const Rule& one, const Rule& other) {
+    return learns_the_same(one, other) &&
+           (!one.work || sizes(one.work->scorer) == sizes(other.work->scorer));
+  });
+}
 
 Analysis analysis_for(const FrameLayout& layout, std::span<const Rule> rules) {
   std::vector<Measure> measures;
@@ -125,22 +141,31 @@ EpochMarks Trigger::relearn() {
   return marks;
 }
 
-Checkpoint Trigger::inherit(const Trigger& old, Checkpoint backgrounds) {
+std::optional<std::size_t> Trigger::forebear_of(const Rule& rule) const {
+  const auto same =
+      std::ranges::find_if(rules_, [&](const Rule& own) { return learns_the_same(own, rule); });
+  if (same == rules_.end()) return std::nullopt;
+  return same - rules_.begin();
+}
+
+void Trigger::inherit(const Trigger& old) {
   armed_ = old.armed_;
-  Checkpoint kept(measuring_);
   for (std::size_t i = 0; i < rules_.size(); ++i) {
-    const auto same = std::ranges::find_if(
-        old.rules_, [&](const Rule& rule) { return learns_the_same(rule, rules_[i]); });
-    if (same == old.rules_.end()) continue;
-    const auto from = same - old.rules_.begin();
-    if (i < measuring_) kept[i] = std::move(backgrounds[from]);
-    judges_[i]->inherit(*old.judges_[from]);
-    verdicts_[i].run_start = old.verdicts_[from].run_start;
-    verdicts_[i].run_fired = old.verdicts_[from].run_fired;
-    progress_[i] = old.progress_[from];
+    const auto from = old.forebear_of(rules_[i]);
+    if (!from) continue;
+    judges_[i]->inherit(*old.judges_[*from]);
+    verdicts_[i].run_start = old.verdicts_[*from].run_start;
+    verdicts_[i].run_fired = old.verdicts_[*from].run_fired;
+    progress_[i] = old.progress_[*from];
     progress_[i].scheduled.set_lengths(lengths_);
     progress_[i].judged.set_lengths(lengths_);
   }
+}
+
+Checkpoint Trigger::inherited_backgrounds(const Trigger& old, Checkpoint backgrounds) const {
+  Checkpoint kept(measuring_);
+  for (std::size_t i = 0; i < measuring_; ++i)
+    if (const auto from = old.forebear_of(rules_[i])) kept[i] = std::move(backgrounds[*from]);
   return kept;
 }
 

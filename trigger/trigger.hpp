@@ -14,6 +14,9 @@ namespace camtrig {
 /// What an analyser must do for these rules, of which those that measure come first.
 Analysis analysis_for(const FrameLayout& layout, std::span<const Rule> rules);
 
+/// Whether an analyser made for one set of rules can be retuned to the other.
+bool differ_only_in_limits(std::span<const Rule> a, std::span<const Rule> b);
+
 /// Turns findings into verdicts, in frame order. Used by the deciding thread, which schedules each
 /// batch before submitting it and judges its frames when they come back.
 class Trigger {
@@ -44,9 +47,10 @@ class Trigger {
   void set_armed(bool armed);
   /// Returns the marks of an empty batch to submit.
   EpochMarks relearn();
-  /// Goes on from `old` with each rule that has the same name and measures the same. Returns the
-  /// backgrounds for the new analyser.
-  Checkpoint inherit(const Trigger& old, Checkpoint backgrounds);
+  /// Goes on from `old` with each rule that has the same name and measures the same.
+  void inherit(const Trigger& old);
+  /// Those rules' backgrounds among `old`'s, for a new analyser.
+  Checkpoint inherited_backgrounds(const Trigger& old, Checkpoint backgrounds) const;
 
  private:
   struct Progress {
@@ -59,6 +63,7 @@ class Trigger {
   };
 
   void follow_run(FrameNumber frame, std::size_t rule);
+  std::optional<std::size_t> forebear_of(const Rule& rule) const;
 
   std::vector<Rule> rules_;
   EpochLengths lengths_;

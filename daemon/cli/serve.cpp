@@ -43,7 +43,8 @@ Json summary_json(const Rig& rig) {
                        {"lost_by_cause", causes},
                        {"events", status.events},
                        {"unsaved_events", status.unsaved_events},
-                       {"alarms", status.alarms()}});
+                       {"alarms", Json::array()}});
+    for (const auto& [alarm, reason] : status.alarms()) cameras.back()["alarms"].push_back(alarm);
   }
   return {{"cameras", cameras}};
 }

@@ -228,6 +228,37 @@ TEST_P(AnalyserTest, LargeFramesThatAreCopiedAndSplitAgreeToo) {
   }
 }
 
+TEST_P(AnalyserTest, ARetunedOneDoesWhatANewOneWould) {
+  Random random(7);
+  const auto rules_with = [](int level, double sensitivity) -> std::vector<RuleSettings> {
+    return {{"m", MotionSettings{.sensitivity = sensitivity}},
+            {"b", BrightnessSettings{.above = level}, true, {}, {Region{3, 3, 9, 9}}},
+            {"h", HistogramSettings{.sigmas = 4 / sensitivity}}};
+  };
+  const Case given(make_layout(100, 60, 8), rules_with(200, 1), 60, random);
+  const std::vector<Rule> next = make_rules(rules_with(30, 3), given.layout, 100, "");
+  ASSERT_TRUE(differ_only_in_limits(given.rules, next));
+  const Analysis before = given.analysis(false);
+  const Analysis after = analysis_for(given.layout, next);
+
+  Feeder plain(given, before, 0);
+  const auto first = make_cpu_analyser(given.arena, before, 1, 1);
+  const auto second = make_cpu_analyser(given.arena, after, 1, 1);
+  plain.feed_until(*first, 29);
+  second->restore(first->checkpoint());
+  plain.feed_until(*second, 60);
+
+  const auto pinning = on_gpu() ? gpu::pin_arena(given.arena) : nullptr;
+  const auto tested = on_gpu() ? gpu::make_analyser(given.arena, before, {3, 8})
+                               : make_cpu_analyser(given.arena, before, 3, 8);
+  Feeder varied(given, before, 1);
+  varied.feed_until(*tested, 29);
+  tested->expect_frame(true);
+  tested->retune(after);
+  varied.feed_until(*tested, 60);
+  EXPECT_EQ(varied.outcome.findings, plain.outcome.findings);
+}
+
 TEST_P(AnalyserTest, TakesAsManyRulesAsAPlanHolds) {
   Random random(6);
   std::vector<RuleSettings> rules;

@@ -75,13 +75,13 @@ TEST_F(Faults, AnAbsentCameraAndAHeldOneJoinWhenTheyCanAndStopNoOther) {
   await_log("no camera answers at 127.0.0.1");
   await_log("held by another program");
   EXPECT_EQ(status(0).state, State::lost);
-  EXPECT_THAT(status(1).alarms(), Contains("camera_lost"));
+  EXPECT_THAT(status(1).alarms(), Contains(testing::Key("camera_lost")));
   await([&] { return status(2).state == State::armed; });
 
   plug_in();
   other_program.reset();
   await([&] { return status(0).frames > 0 && status(1).frames > 0; });
-  EXPECT_THAT(status(0).alarms(), Not(Contains("camera_lost")));
+  EXPECT_THAT(status(0).alarms(), Not(Contains(testing::Key("camera_lost"))));
   stop();
 }
 
@@ -92,7 +92,7 @@ TEST_F(Faults, AnUnpluggedCameraSaysSoUntilTheEnd) {
   await_frames(3);
   unplug("127.0.0.3");
   await([&] { return status().state == State::lost; });
-  EXPECT_THAT(status().alarms(), Contains("camera_lost"));
+  EXPECT_THAT(status().alarms(), Contains(testing::Key("camera_lost")));
   stop();
   EXPECT_THAT(log(), HasSubstr("outage before frame"));
 }

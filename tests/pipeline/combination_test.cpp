@@ -95,7 +95,7 @@ TEST(EveryRule, AnAlarmIsRaisedAndClearedWithoutAnEvent) {
   EXPECT_THAT(story.events, IsEmpty());
   EXPECT_THAT(story.alarms, ElementsAre(Field(&Alarm::frame, 10), Field(&Alarm::raised, false),
                                         Field(&Alarm::frame, 199)));
-  EXPECT_THAT(story.status.alarms(), Contains("rule.spark"));
+  EXPECT_THAT(story.status.alarms(), Contains(testing::Key("rule.spark")));
 }
 
 TEST(DefaultRule, IsAddedOnlyIfNoRuleRecords) {

@@ -131,7 +131,7 @@ TEST_P(EventTest, TheSameFramesGapsAndCommandsGiveTheSameEvents) {
                          }});
       used.rules[0].kind = MotionSettings{.sensitivity = 2};
       pipeline.relearn(relearn_at);
-      pipeline.apply(pipeline.prepare(used), change_at);
+      pipeline.apply(*pipeline.prepare(used), change_at);
       pipeline.trigger(77);
       const std::vector<std::string> events = outlines(follow(pipeline));
       return std::tuple(events, findings, disk.recordings);

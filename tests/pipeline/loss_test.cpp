@@ -64,7 +64,7 @@ TEST(StalledDisk, TheRingHoldsAsManyEventsAsItSays) {
   const Story story = follow_with_stalled_disk(camera, script, disk);
   EXPECT_EQ(std::ssize(disk.recordings), promised);
   EXPECT_THAT(story.events.back().unsaved_because, HasSubstr("ring"));
-  EXPECT_THAT(story.status.alarms(), Contains("event_unsaved"));
+  EXPECT_THAT(story.status.alarms(), Contains(testing::Key("event_unsaved")));
 }
 
 TEST(StalledDisk, OverlappingEventsShareSlots) {
@@ -111,7 +111,7 @@ TEST(Faults, ASourceThatFailsStillHasItsOpenEventSaved) {
   EXPECT_FALSE(story.events[0].complete());
   EXPECT_TRUE(is_recorded_exactly(story.events[0], script, disk));
   EXPECT_EQ(story.states.back().detail, "unplugged");
-  EXPECT_THAT(story.status.alarms(), Contains("failed"));
+  EXPECT_THAT(story.status.alarms(), Contains(testing::Key("failed")));
 }
 
 TEST(Faults, FramesThatAFailedAnalysisNeverJudgedAreCounted) {
@@ -134,7 +134,7 @@ TEST(Loss, AnOutageIsASpanOfFramesAndOfTime) {
   ASSERT_THAT(story.outages, ElementsAre(Field(&Outage::frames, FrameRange{10, 12}),
                                          Field(&Outage::frames, FrameRange{199, 199})));
   EXPECT_EQ(story.outages[0].to - story.outages[0].from, std::chrono::milliseconds(4));
-  EXPECT_THAT(story.status.alarms(), ElementsAre("frames_lost"));
+  EXPECT_THAT(story.status.alarms(), ElementsAre(testing::Key("frames_lost")));
 }
 
 TEST(Loss, ALiveSourceThatFindsTheRingFullCountsWhatItDrops) {

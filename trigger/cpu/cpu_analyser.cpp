@@ -37,10 +37,9 @@ class CpuAnalyser final : public Analyser {
         reports_(analysis_.report_size * max_batch_),
         band_findings_(threads),
         pool_(threads) {
-    for (int rule = 0; rule < rules_; ++rule)
-      analysis_.attach(rule,
-                       backgrounds_.emplace_back(analysis_.scorers[rule].background_bytes()).data(),
-                       analysis_.masks[rule].empty() ? nullptr : analysis_.masks[rule].data());
+    for (const Scorer& scorer : analysis_.scorers)
+      backgrounds_.emplace_back(scorer.background_bytes());
+    attach();
     for (int worker = 0; worker < threads; ++worker)
       workers_.push_back({Measurer(plan()), std::vector<std::uint32_t>(plan().counters)});
   }
@@ -72,6 +71,15 @@ class CpuAnalyser final : public Analyser {
     return Results{std::exchange(uncollected_, 0), findings_.data(), reports_.data()};
   }
 
+  void retune(const Analysis& next) override {
+    catch_up();
+    const Plan old = std::exchange(analysis_.plan, next.plan);
+    analysis_.scorers = next.scorers;
+    attach();
+    if (plan().table == old.table) return;
+    for (Worker& worker : workers_) worker.measurer = Measurer(plan());
+  }
+
   Checkpoint checkpoint() override {
     catch_up();
     return backgrounds_;
@@ -93,6 +101,12 @@ class CpuAnalyser final : public Analyser {
     EpochMarks marks;
     int frames;
   };
+
+  void attach() {
+    for (int rule = 0; rule < rules_; ++rule)
+      analysis_.attach(rule, backgrounds_[rule].data(),
+                       analysis_.masks[rule].empty() ? nullptr : analysis_.masks[rule].data());
+  }
 
   const Plan& plan() const { return analysis_.plan; }
   std::uint32_t* sums(int frame) { return &sums_[frame * stride_]; }
