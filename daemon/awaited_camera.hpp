@@ -1,6 +1,6 @@
 #pragma once
 
-#include <functional>
+#include <chrono>
 #include <future>
 #include <memory>
 #include <string>
@@ -9,25 +9,21 @@
 
 namespace camtrig {
 
-/// A real camera that has no pipeline yet, since the size of its frames is known only once it has
+/// A source that has no pipeline yet, since the size of its frames is known only once it has
 /// answered. It is opened in the background until it does. Used by the main thread.
 class AwaitedCamera {
  public:
-  using Adopt = std::function<void(const CameraSettings&, std::unique_ptr<Source>)>;
+  explicit AwaitedCamera(const CameraSettings& settings);
 
-  explicit AwaitedCamera(CameraSettings first_settings);
-
-  /// True once `adopt` has taken the camera. Never waits. What goes wrong is logged and tried
-  /// again, but a UsageError of the first attempt is thrown.
-  bool poll(const Adopt& adopt);
-
-  CameraSettings settings;
+  /// The source, once it is open. Never waits. Throws the Error of an attempt that has failed. A
+  /// little after either, it makes the next attempt.
+  std::unique_ptr<Source> poll();
 
  private:
-  void attempt(std::chrono::milliseconds pause);
-
+  SourceSettings source_;
+  std::string prefix_;
   std::future<std::unique_ptr<Source>> opening_;
-  std::string fault_;  ///< The latest; empty during the first attempt.
+  std::chrono::steady_clock::time_point next_attempt_;
 };
 
 }  // namespace camtrig

@@ -116,6 +116,7 @@ void CameraLog::write_state(const StateChange& change) {
   };
   using enum spdlog::level::level_enum;
   switch (change.state) {
+    case State::starting: say(info, change.detail); break;
     case State::learning:
       say(info, "learning the background; a rule cannot fire until it has one");
       break;

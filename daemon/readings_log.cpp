@@ -24,39 +24,21 @@ ReadingsLog::ReadingsLog(std::filesystem::path file, const ReadingsLogSettings& 
     : file_(std::move(file)), settings_(settings) {}
 
 void ReadingsLog::add(const FrameReport& frame) {
-  if (frame.stamp.number % settings_.every != 0) return;
-  gather_readings(frame, UtcTime{}, row_);
-  const bool needs_header = frame.settings_number != announced_settings_;
-  if (cells_.write_available() < row_.size() + 2 ||
-      (needs_header && !headers_.push(readings_header(frame.rules)))) {
-    ++dropped_;
-    return;
-  }
-  if (needs_header) cells_.push(0);
-  announced_settings_ = frame.settings_number;
-  row_.insert(row_.begin(), static_cast<double>(row_.size()));
-  cells_.push(row_.data(), row_.size());
+  if (frame.stamp.number % settings_.every == 0) queue_.add(frame);
 }
 
 void ReadingsLog::write_queued() {
-  std::vector<double> row;
+  const auto on_header = [this](const std::string& header) {
+    header_ = header;
+    sink_.reset();
+  };
   try {
-    // Only as much as has queued by now, however fast more comes.
-    for (std::size_t left = cells_.read_available(); left > 0; left -= 1 + row.size()) {
-      row.resize(static_cast<std::size_t>(cells_.front()));
-      cells_.pop();
-      cells_.pop(row.data(), row.size());
-      if (row.empty()) {
-        headers_.consume_one([this](const std::string& header) {
-          if (std::exchange(header_, header) != header) sink_.reset();
-        });
-        continue;
-      }
+    queue_.drain(on_header, [this](std::span<const double> row) {
       if (!sink_) start_file();
       sink_->log({"", spdlog::level::info, readings_row(row)});
-    }
+    });
     if (sink_) sink_->flush();
-    if (const auto dropped = dropped_.exchange(0); dropped > 0)
+    if (const auto dropped = queue_.take_dropped(); dropped > 0)
       spdlog::warn("{} lacks {} rows that came too fast: raise readings.every", file_.native(),
                    dropped);
     failing_ = false;

@@ -1,14 +1,11 @@
 #pragma once
 
-#include <atomic>
-#include <boost/lockfree/spsc_queue.hpp>
 #include <filesystem>
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "config/schema.hpp"
-#include "pipeline/frame_report.hpp"
+#include "daemon/readings_queue.hpp"
 
 namespace spdlog::sinks {
 class sink;  // NOLINT(readability-identifier-naming): spdlog's name
@@ -33,7 +30,7 @@ class ReadingsLog {
 
   /// Deciding thread.
   void add(const FrameReport& frame);
-  /// Main thread; call it often.
+  /// One other thread; call it often.
   void write_queued();
 
  private:
@@ -41,16 +38,7 @@ class ReadingsLog {
 
   std::filesystem::path file_;
   ReadingsLogSettings settings_;
-  /// Each row after its length. A length of 0 calls for the next of `headers_`.
-  boost::lockfree::spsc_queue<double> cells_{1 << 20};
-  boost::lockfree::spsc_queue<std::string> headers_{64};
-  std::atomic<std::int64_t> dropped_ = 0;
-
-  // The deciding thread's.
-  int announced_settings_ = -1;
-  std::vector<double> row_;
-
-  // The main thread's.
+  ReadingsQueue queue_{1 << 20};
   std::string header_;
   std::shared_ptr<spdlog::sinks::sink> sink_;
   bool failing_ = false;

@@ -1,59 +1,37 @@
 #pragma once
 
-#include <functional>
-#include <future>
-#include <memory>
+#include <deque>
+#include <set>
 #include <string>
-#include <utility>
 #include <vector>
 
-#include "capture/recording_store.hpp"
-#include "daemon/awaited_camera.hpp"
-#include "daemon/camera_log.hpp"
+#include "daemon/camera.hpp"
 #include "daemon/settings.hpp"
-#include "daemon/wiring/harness.hpp"
 
 namespace camtrig {
 
-/// The daemon's cameras, each with its pipeline. Used by the main thread.
+/// The daemon's cameras, and what they share. Used by the main thread.
 class Rig {
  public:
-  using EventListener = std::function<void(const Event&)>;
-
-  explicit Rig(const Settings& settings, EventListener listener = {});
+  explicit Rig(const Settings& settings, CameraListener listener = {});
 
   void start();
-  /// Logs what has happened since the last call. Call it often. Throws UsageError if a camera
-  /// that was there from the start refuses a setting.
+  /// See `Camera::tend`.
   void tend();
-  /// Changes every camera or, with a UsageError, none.
-  void change(const Settings& settings);
+  /// Changes each of the cameras named or, with an Error, none.
+  std::vector<Applied> change(const Settings& settings, const std::set<std::string>& cameras,
+                              const Idle& idle);
   /// Returns when all that was held is saved.
-  void stop();
+  void stop(const Idle& idle);
 
   bool has_ended() const;
-  std::vector<std::pair<std::string, Status>> statuses() const;
+  std::deque<Camera>& cameras() { return cameras_; }
+  const std::deque<Camera>& cameras() const { return cameras_; }
+  const RecordingStore& store() const { return surroundings_.store; }
 
  private:
-  struct Camera {
-    std::string name;
-    std::unique_ptr<ReadingsLog> readings;  ///< Null unless they are logged.
-    std::unique_ptr<wiring::Harness> harness;
-    std::unique_ptr<Pipeline> pipeline;  ///< Null, like the log, while the camera is awaited.
-    std::optional<CameraLog> log;
-    std::optional<AwaitedCamera> awaited;
-    std::future<FrameNumber> change;
-    bool ended = false;
-  };
-
-  void log_news();
-  void equip(Camera& camera, const CameraSettings& settings, std::unique_ptr<Source> source);
-  void tend(Camera& camera, std::chrono::milliseconds patience);
-
-  RecordingStore store_;
-  ReadingsLogSettings readings_;
-  EventListener listener_;
-  std::vector<Camera> cameras_;
+  Surroundings surroundings_;
+  std::deque<Camera> cameras_;
 };
 
 }  // namespace camtrig

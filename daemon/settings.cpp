@@ -20,40 +20,89 @@ config::Entries gather(const SettingsInput& input) {
   return entries;
 }
 
-/// With one camera, `camera.NAME.` may be left out of its keys.
-void complete_keys(config::Entries& entries, const std::vector<std::string>& cameras) {
-  for (config::Entry& entry : entries) {
-    const std::string table = entry.key.substr(0, entry.key.find('.'));
-    if (table == "camera" || table == "recording" || table == "readings") continue;
-    if (cameras.size() > 1)
-      throw UsageError(
-          "{}: {} does not say which camera: write camera.NAME.{}, with NAME one of {}",
-          entry.origin, entry.key, entry.key, fmt::join(cameras, ", "));
-    entry.key = "camera." + cameras.front() + "." + entry.key;
-  }
-}
-
-}  // namespace
-
-void Settings::declare(const config::Section& section) {
-  recording.declare(section.under("recording"));
-  readings.declare(section.under("readings"));
-  for (CameraSettings& camera : cameras) camera.declare(section.under("camera").under(camera.name));
-}
-
-Settings load_settings(const SettingsInput& input) {
-  config::Entries entries = gather(input);
+std::vector<std::string> cameras_in(const config::Entries& entries) {
   std::vector<std::string> names = config::names_under(entries, "camera.");
   if (names.empty()) names.emplace_back(CameraSettings{}.name);
   if (names.size() > most_cameras)
     throw UsageError("{} cameras are too many: use at most {}", names.size(), most_cameras);
+  return names;
+}
+
+}  // namespace
+
+config::Schema Settings::schema() {
+  config::Schema schema;
+  const config::Section section(schema);
+  control.declare(section.under("control"));
+  recording.declare(section.under("recording"));
+  readings.declare(section.under("readings"));
+  hooks.declare(section.under("hooks"));
+  for (CameraSettings& camera : cameras) camera.declare(section.under("camera").under(camera.name));
+  return schema;
+}
+
+void Settings::check_reload(const Settings& next) const {
+  if (next.control != control || next.recording != recording || next.readings != readings ||
+      next.camera_names() != camera_names())
+    throw UsageError(
+        "the list of cameras, control.*, recording.* and readings.* change only with a restart");
+}
+
+std::vector<std::string> Settings::camera_names() const {
+  std::vector<std::string> names(cameras.size());
+  std::ranges::transform(cameras, names.begin(), &CameraSettings::name);
+  return names;
+}
+
+bool is_within(std::string_view key, std::string_view table) {
+  return key.starts_with(table) && (key.size() == table.size() || key[table.size()] == '.');
+}
+
+std::string complete_key(const std::string& key, const std::vector<std::string>& cameras,
+                         const std::string& origin) {
+  static const config::Values daemons_own = [] {
+    Settings defaults;
+    return config::values_of(defaults.schema());
+  }();
+  const std::string table = key.substr(0, key.find('.'));
+  const auto is_in_table = [&](const auto& setting) { return is_within(setting.first, table); };
+  if (table == "camera" || std::ranges::any_of(daemons_own, is_in_table)) return key;
+  if (cameras.size() > 1)
+    throw UsageError(
+        "{0}: {1:.200} does not say which camera: write camera.NAME.{1:.200}, with NAME one of {2}",
+        origin, key, fmt::join(cameras, ", "));
+  return fmt::format("camera.{}.{}", cameras.front(), key);
+}
+
+GivenSettings gather_settings(const SettingsInput& input) {
+  config::Entries entries = gather(input);
+  const std::vector<std::string> names = cameras_in(entries);
   if (input.camera && std::ranges::find(names, *input.camera) == names.end())
     throw UsageError("--camera {}: the settings name only {}", *input.camera,
                      fmt::join(names, ", "));
-  complete_keys(entries, input.camera ? std::vector{*input.camera} : names);
+  const std::vector<std::string> kept = input.camera ? std::vector{*input.camera} : names;
+  for (config::Entry& entry : entries) entry.key = complete_key(entry.key, kept, entry.origin);
 
+  for (const CameraSettings& camera : resolve_settings(entries, names).cameras) {
+    if (input.backend)
+      entries.push_back(
+          {.key = camera.prefix() + "backend", .value = *input.backend, .origin = "--backend"});
+    std::vector<RuleSettings> rules = camera.rules;
+    add_default_rule(rules);
+    if (rules.size() > camera.rules.size())
+      entries.push_back(
+          {.key = camera.prefix() + "rule." + rules.back().name, .origin = default_origin});
+    if (std::ranges::count(kept, camera.name) == 0)
+      std::erase_if(entries, [&](const config::Entry& entry) {
+        return is_within(entry.key, "camera." + camera.name);
+      });
+  }
+  return {entries, kept};
+}
+
+Settings resolve_settings(const config::Entries& entries, const std::vector<std::string>& cameras) {
   Settings settings;
-  for (const std::string& name : names) {
+  for (const std::string& name : cameras) {
     CameraSettings& camera = settings.cameras.emplace_back(CameraSettings{.name = name});
     camera.rules = named_rules(entries, camera.prefix() + "rule.");
     for (const std::string& key : config::names_under(entries, camera.prefix() + "features."))
@@ -61,18 +110,14 @@ Settings load_settings(const SettingsInput& input) {
     if (std::ranges::count(camera.rules, manual_cause, &RuleSettings::name) > 0)
       throw UsageError("{}rule.manual: that name marks events triggered by hand, so choose another",
                        camera.prefix());
-    if (input.backend)
-      entries.push_back(
-          {.key = camera.prefix() + "backend", .value = *input.backend, .origin = "--backend"});
   }
-  config::Schema schema;
-  settings.declare(config::Section(schema));
-  config::assign(schema, entries);
-  for (CameraSettings& camera : settings.cameras) add_default_rule(camera.rules);
-  if (input.camera)
-    std::erase_if(settings.cameras,
-                  [&](const CameraSettings& camera) { return camera.name != input.camera; });
+  config::assign(settings.schema(), entries);
   return settings;
+}
+
+Settings load_settings(const SettingsInput& input) {
+  const GivenSettings given = gather_settings(input);
+  return resolve_settings(given.entries, given.cameras);
 }
 
 CameraSettings load_camera_settings(const SettingsInput& input) {

@@ -1,6 +1,7 @@
 #include "daemon/signals.hpp"
 
 #include <csignal>
+#include <initializer_list>
 
 namespace camtrig {
 namespace {
@@ -21,9 +22,9 @@ void defer_signals() {
   std::signal(SIGPIPE, SIG_IGN);
 }
 
-Request next_request(std::chrono::milliseconds patience) {
+Request next_request() {
   const sigset_t signals = deferred();
-  const timespec timeout{patience.count() / 1000, patience.count() % 1000 * 1'000'000};
+  const timespec timeout{};
   const int signal = sigtimedwait(&signals, nullptr, &timeout);
   if (signal < 0) return Request::none;
   return signal == SIGHUP ? Request::reload : Request::stop;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 
 namespace camtrig {
@@ -11,6 +10,7 @@ enum class Request : std::uint8_t { none, stop, reload };
 /// before any thread starts, since threads inherit it.
 void defer_signals();
 
-Request next_request(std::chrono::milliseconds patience = {});
+/// Never waits.
+Request next_request();
 
 }  // namespace camtrig

@@ -24,9 +24,7 @@ void CameraSettings::declare(const config::Section& section) {
 }
 
 bool CameraSettings::needs_restart_for(const CameraSettings& next) const {
-  return next.source != source || next.ring != ring || next.backend != backend ||
-         next.wiring.group != wiring.group || next.wiring.input != wiring.input ||
-         next.wiring.output != wiring.output;
+  return next.source != source || next.ring != ring || next.backend != backend;
 }
 
 }  // namespace camtrig

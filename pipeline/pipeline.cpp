@@ -13,7 +13,8 @@ struct Pipeline::Parts {
   Parts(CameraSettings first_settings, std::unique_ptr<Source> opened, PipelineOptions options)
       : settings(std::move(first_settings)),
         source(std::move(opened)),
-        observe_sums(options.observe_sums) {
+        observe_sums(options.observe_sums),
+        tunings(options.earlier_settings) {
     Tuning tuning = make_tuning(settings, source->info(), ++tunings);
     backend.emplace(settings.backend, source->info());
     use = {source->info(), options.archive != nullptr, backend->is_gpu()};
@@ -100,7 +101,7 @@ struct Pipeline::Parts {
   const CameraSettings settings;
   std::unique_ptr<Source> source;
   bool observe_sums;
-  int tunings = 0;
+  int tunings;
   RingUse use;
   std::optional<Tuning> applied;  ///< The latest, though it may not be in force yet.
 
@@ -225,6 +226,8 @@ bool Pipeline::look_at(Moment when, const std::function<void(const FrameView&)>&
   look({parts_->ring->stamp(*slot), parts_->ring->arena[*slot]});
   return true;
 }
+
+std::shared_ptr<const EventPolicy> Pipeline::policy() const { return parts_->applied->policy; }
 
 const Pipeline::Facts& Pipeline::facts() const { return parts_->facts; }
 

@@ -21,7 +21,9 @@ struct PipelineOptions {
   FrameObserver observer;
   bool observe_sums = false;  ///< Each rule's report is its raw sums, and nothing is judged.
   std::shared_ptr<Group> group = std::make_shared<Group>();  ///< What else may trigger it.
-  FrameNumber first_frame = 0;  ///< For a camera that goes on from an earlier pipeline.
+  // For a camera whose numbers go on from an earlier pipeline.
+  FrameNumber first_frame = 0;
+  int earlier_settings = 0;
 };
 
 /// One camera: its source, ring, analyser and recorder, and their threads. Any thread may call it.
@@ -59,6 +61,9 @@ class Pipeline {
   /// For `apply`, before any other is applied. Nothing if the settings need a new pipeline; throws
   /// UsageError if they cannot work. One thread at a time may prepare, apply and record.
   std::optional<Setup> prepare(const CameraSettings& settings);
+
+  /// Of the settings last applied, with the defaults that depend on the source worked out.
+  std::shared_ptr<const EventPolicy> policy() const;
 
   /// A frame's number, or its time.
   using Moment = std::variant<FrameNumber, UtcTime>;

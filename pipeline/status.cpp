@@ -10,6 +10,7 @@ std::map<std::string, std::string> Status::alarms() const {
   if (unsaved_events > 0)
     raised["event_unsaved"] = fmt::format("events that were not saved: {}", unsaved_events);
   switch (state) {
+    case State::starting:
     case State::learning:
     case State::armed: break;
     case State::disarmed: raised["disarmed"] = "no rule can trigger until it is armed"; break;

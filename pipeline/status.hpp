@@ -14,8 +14,10 @@
 namespace camtrig {
 
 /// Only an `armed` camera is sure to fire on every rule. A `spent` one has made its `max_events`.
-/// A `lost` one is absent, silent or held by another program, and is being reconnected.
+/// One that is `starting` has no pipeline yet. A `lost` one is absent, silent or held by another
+/// program, and is being reconnected.
 enum class State : std::uint8_t {
+  starting,
   learning,
   armed,
   disarmed,
@@ -27,8 +29,8 @@ enum class State : std::uint8_t {
   failed
 };
 
-inline constexpr std::array state_names{"learning", "armed", "disarmed", "no_rule", "spent",
-                                        "stuck",    "lost",  "ended",    "failed"};
+inline constexpr std::array state_names{"starting", "learning", "armed", "disarmed", "no_rule",
+                                        "spent",    "stuck",    "lost",  "ended",    "failed"};
 
 constexpr bool is_final(State state) { return state == State::ended || state == State::failed; }
 

@@ -46,7 +46,6 @@ struct WiringSettings {
 
   bool can_be_summoned() const { return !group.empty() || input.udp || input.line; }
   void declare(const config::Section& section);
-  bool operator==(const WiringSettings&) const = default;
 };
 
 }  // namespace camtrig

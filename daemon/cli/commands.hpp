@@ -28,10 +28,29 @@ struct Arguments {
   bool force = false;
   bool check_only = false;
   std::optional<std::filesystem::path> progress_file;
+  bool journal = false;
+
+  // Of the commands that talk to a daemon.
+  std::optional<std::string> server;
+  std::optional<std::filesystem::path> credentials;
+  std::vector<std::string> words;
+  std::vector<std::string> removals;
+  bool origins = false;
+  std::optional<std::int64_t> frame;
+  std::optional<double> unix_seconds;
+  std::optional<std::string> ago;
+  std::int64_t frames = 0;
+  std::uint32_t last = 0;
+  std::string since;
+  bool acknowledge = false;
+  bool readings = false;
+  bool histograms = false;
+  double interval = 1;
 };
 
 void demo(const Arguments& arguments);
 void serve(const Arguments& arguments);
+void credentials(const Arguments& arguments);
 void scan(const Arguments& arguments);
 void histogram(const Arguments& arguments);
 void cameras(const Arguments& arguments);

@@ -1,101 +1,95 @@
+#include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
 #include <nlohmann/json.hpp>
 
-#include "daemon/camera_log.hpp"
+#include "daemon/change_file.hpp"
 #include "daemon/cli/commands.hpp"
 #include "daemon/cli/output.hpp"
-#include "daemon/rig.hpp"
+#include "daemon/control/messages.hpp"
+#include "daemon/daemon.hpp"
+#include "daemon/logging.hpp"
 #include "daemon/signals.hpp"
 
 namespace camtrig::cli {
 namespace {
 
-/// Runs until a signal stops it, or `is_done`, and returns when everything held is saved.
-template <class Load, class IsDone>
-void run(Rig& rig, Load load, IsDone is_done) {
-  rig.start();
-  while (!is_done()) {
-    const Request request = next_request(std::chrono::milliseconds(100));
-    rig.tend();
-    if (request == Request::stop) break;
-    if (request != Request::reload) continue;
-    try {
-      rig.change(load());
-    } catch (const Error& error) {
-      spdlog::error("the settings stay as they were: {}", error.what());
-    }
-  }
-  spdlog::info("stopping, once all that is held is saved");
-  rig.stop();
-}
-
-Json summary_json(const Rig& rig) {
-  Json cameras = Json::array();
-  for (const auto& [name, status] : rig.statuses()) {
-    Json causes = Json::object();
-    for (std::size_t i = 0; i < loss_cause_names.size(); ++i)
-      causes[loss_cause_names[i]] = status.lost_by_cause[i];
-    cameras.push_back({{"name", name},
-                       {"state", state_names.at(static_cast<int>(status.state))},
-                       {"frames", status.frames},
-                       {"lost", status.lost()},
-                       {"lost_by_cause", causes},
-                       {"events", status.events},
-                       {"unsaved_events", status.unsaved_events},
-                       {"alarms", Json::array()}});
-    for (const auto& [alarm, reason] : status.alarms()) cameras.back()["alarms"].push_back(alarm);
-  }
-  return {{"cameras", cameras}};
-}
-
 void require_success(const Rig& rig) {
-  for (const auto& [name, status] : rig.statuses()) {
-    if (status.state == State::failed) throw Error("camera {} failed; the log says why", name);
+  for (const Camera& camera : rig.cameras()) {
+    const Status status = camera.status();
+    if (status.state == State::failed)
+      throw Error("camera {} failed; the log says why", camera.name());
     if (status.unsaved_events > 0)
-      throw Error("camera {} could not save {} of its {} events; the log says why", name,
+      throw Error("camera {} could not save {} of its {} events; the log says why", camera.name(),
                   status.unsaved_events, status.events);
   }
 }
 
-/// Every camera has a source, and that source ends.
-Settings demo_settings(const SettingsInput& input) {
-  Settings settings = load_settings(input);
-  for (CameraSettings& camera : settings.cameras) {
-    SourceSettings& source = camera.source;
-    source.loop = false;
-    if (!source.source) source.source = "sim:drop+flicker";
-    if (!source.file() && !source.sim.frames)
-      source.sim.frames = open_clip(source, false)->info().frames;
-  }
-  return settings;
+void require_judged(const Rig& rig) {
+  for (const Camera& camera : rig.cameras())
+    if (camera.status().judged_from < 0)
+      throw Error("camera {} judged no frame: use a longer clip or a shorter `learn`",
+                  camera.name());
 }
 
-void require_judged(const Rig& rig) {
-  for (const auto& [name, status] : rig.statuses())
-    if (status.judged_from < 0)
-      throw Error("camera {} judged no frame: use a longer clip or a shorter `learn`", name);
+/// Every camera has a source, and that source ends.
+SettingsBook demo_settings(SettingsInput input) {
+  for (CameraSettings& camera : load_settings(input).cameras) {
+    const auto set = [&](const char* key, const auto& value) {
+      input.assignments.push_back(fmt::format("{}{}={}", camera.prefix(), key, value));
+    };
+    SourceSettings& source = camera.source;
+    set("loop", false);
+    if (!source.source) set("source", source.source.emplace("sim:drop+flicker"));
+    if (!source.file() && !source.sim.frames)
+      set("sim.frames", open_clip(source, false)->info().frames.value());
+  }
+  return SettingsBook(input);
+}
+
+/// `refused` says why the saved changes are not in the book, if they are not.
+void serve_with(const Arguments& arguments, const SettingsBook& book,
+                const std::string& refused = "") {
+  Daemon daemon(book, {[&] { return SettingsBook(arguments.settings); }});
+  if (!refused.empty()) daemon.raise_alarm("changes_refused", refused);
+  daemon.run([] { return false; });
+  if (arguments.json) print_json(control::message_json(daemon.status()));
+  require_success(daemon.rig());
 }
 
 }  // namespace
 
 void serve(const Arguments& arguments) {
-  const auto load = [&] { return load_settings(arguments.settings); };
-  const Settings settings = load();
+  const SettingsBook given(arguments.settings);
   defer_signals();
-  Rig rig(settings);
-  run(rig, load, [] { return false; });
-  if (arguments.json) print_json(summary_json(rig));
-  require_success(rig);
+  log_as_daemon(arguments.journal);
+  // An unattended rig is better off with the file's settings and an alarm than not running.
+  bool may_be_the_changes = true;
+  try {
+    const SettingsBook book = with_saved_changes(given);
+    may_be_the_changes = !book.changes().empty();
+    serve_with(arguments, book);
+  } catch (const UsageError& error) {
+    if (!may_be_the_changes) throw;
+    const Settings& settings = given.settings();
+    set_changes_aside(settings.state_dir(), settings.camera_names());
+    serve_with(
+        arguments, given,
+        fmt::format(
+            "the changes made over the socket are not in force, and are kept as {}/*.refused: {}",
+            settings.state_dir().native(), error.what()));
+  }
 }
 
 void demo(const Arguments& arguments) {
   const auto load = [&] { return demo_settings(arguments.settings); };
-  const Settings settings = load();
+  const SettingsBook book = load();
   defer_signals();
+  log_as_daemon(false);
   std::vector<Event> events;
-  Rig rig(settings, [&events](const Event& event) { events.push_back(event); });
-  run(rig, load, [&rig] { return rig.has_ended(); });
+  Daemon daemon(book, {load, true, [&events](const Event& event) { events.push_back(event); }});
+  const Rig& rig = daemon.rig();
+  daemon.run([&rig] { return rig.has_ended(); });
   // An empty list would read as "nothing happened".
   if (events.empty()) {
     require_success(rig);
@@ -103,7 +97,7 @@ void demo(const Arguments& arguments) {
   }
 
   if (arguments.json) {
-    Json json = summary_json(rig);
+    Json json = control::message_json(daemon.status());
     json["events"] = events_json(events);
     print_json(json);
   } else {

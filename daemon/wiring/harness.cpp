@@ -33,8 +33,10 @@ void Harness::note_stop() {
 }
 
 void Harness::check(const CameraSettings& camera) const {
-  if (camera.wiring != settings_)
-    throw UsageError("camera {}: its group, lag, output.* and input.* change only with a restart",
+  const WiringSettings& next = camera.wiring;
+  if (next.group != settings_.group || next.output != settings_.output ||
+      next.input != settings_.input)
+    throw UsageError("camera {}: its group, output.* and input.* change only with a restart",
                      camera.name);
   for (const std::string& name : settings_.output.alarms)
     if (name != any_alarm && std::ranges::count(camera.rules, name, &RuleSettings::name) == 0)

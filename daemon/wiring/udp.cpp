@@ -6,9 +6,9 @@
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/udp.hpp>
-#include <charconv>
 
 #include "core/error.hpp"
+#include "daemon/address.hpp"
 
 namespace camtrig::wiring {
 namespace {
@@ -17,31 +17,24 @@ namespace asio = boost::asio;
 using asio::ip::udp;
 using boost::system::error_code;
 
-udp::endpoint parse_address(const std::string& text) {
-  const std::size_t colon = text.rfind(':');
-  std::string host = colon == std::string::npos ? "127.0.0.1" : text.substr(0, colon);
-  if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
+udp::endpoint endpoint_of(const std::string& text) {
+  const std::optional<Address> given = parse_address(text);
   error_code error;
-  const asio::ip::address address = asio::ip::make_address(host, error);
-  std::uint16_t port = 0;
-  const char* end = text.data() + text.size();
-  const auto read = std::from_chars(text.data() + (colon + 1), end, port);
-  if (error || read.ec != std::errc{} || read.ptr != end)
+  const asio::ip::address address = asio::ip::make_address(given ? given->host : "", error);
+  if (error)
     throw UsageError(
         "expected a port up to 65535, alone or after an address in numbers, such as "
         "192.0.2.7:5000 or [::1]:5000");
-  return {address, port};
+  return {address, given->port};
 }
 
 std::string text_of(const udp::endpoint& endpoint) {
-  const std::string host = endpoint.address().to_string();
-  return fmt::format("{}:{}", endpoint.address().is_v6() ? "[" + host + "]" : host,
-                     endpoint.port());
+  return address_text({endpoint.address().to_string(), endpoint.port()});
 }
 
 struct Socket {
   explicit Socket(const std::string& address)
-      : endpoint(parse_address(address)), socket(context, endpoint.protocol()) {
+      : endpoint(endpoint_of(address)), socket(context, endpoint.protocol()) {
     socket.non_blocking(true);
   }
 

@@ -109,7 +109,7 @@ TEST_F(CameraSetup, CamerasAreListedWithTheirFeaturesAndFoundWithoutAName) {
 TEST_F(CameraSetup, TheDaemonStopsCleanlyWhileItWaitsForACamera) {
   Process daemon(camtrig({"serve", "--json"},
                          {"source=aravis:127.0.0.3", "recording.dir=" + dir.path().string()}));
-  daemon.await_log("opening aravis:127.0.0.3");
+  daemon.await_log(R"(opening "aravis:127.0.0.3")");
   daemon.signal(SIGTERM);
   const Outcome outcome = daemon.finish();
   EXPECT_EQ(outcome.status, 0);

@@ -32,12 +32,18 @@ void Station::start_with_only(const Words& settings) {
   SettingsInput input{.assignments = settings, .backend = "cpu"};
   input.assignments.push_back("recording.dir=" + dir.path().string());
   events.clear();
-  rig_.emplace(load_settings(input), [this](const Event& event) { events.push_back(event); });
+  const auto keep_events = [this](const std::string& /*camera*/, const Notice& notice) {
+    if (const auto* event = std::get_if<Event>(&notice)) events.push_back(*event);
+  };
+  rig_.emplace(load_settings(input), CameraListener{keep_events});
   rig_->start();
 }
 
 void Station::stop() {
-  rig_->stop();
+  rig_->stop([this] {
+    std::this_thread::sleep_for(1ms);
+    rig_->tend();
+  });
   rig_.reset();
 }
 

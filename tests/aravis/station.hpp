@@ -36,7 +36,7 @@ class Station : public testing::Test {
   void start_with_only(const Words& settings);
   void stop();
 
-  Status status(int camera = 0) const { return rig_->statuses().at(camera).second; }
+  Status status(int camera = 0) const { return rig_->cameras().at(camera).status(); }
   std::string log() const { return log_.str(); }
 
   /// Tends the rig until then. Throws Error after a minute.

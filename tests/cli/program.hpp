@@ -20,6 +20,9 @@ using testing::Not;
 inline Words camtrig(Words arguments, const Words& settings = {}) {
   arguments.insert(arguments.begin(),
                    std::filesystem::read_symlink("/proc/self/exe").replace_filename("camtrig"));
+  // So that daemons of several tests can run at once.
+  if (arguments.size() > 1 && (arguments[1] == "serve" || arguments[1] == "demo"))
+    arguments.insert(arguments.begin() + 2, {"--set", "control={listen=0,web=0}"});
   for (const std::string& setting : settings) arguments.insert(arguments.end(), {"--set", setting});
   return arguments;
 }

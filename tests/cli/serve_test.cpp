@@ -29,7 +29,8 @@ class Serve : public testing::Test {
   std::vector<json> recordings() const {
     std::vector<json> found;
     for (const auto& file : std::filesystem::directory_iterator(dir / "out"))
-      if (file.path().extension() != ".json") found.push_back(answer({"info", file.path()}));
+      if (file.is_regular_file() && file.path().extension() != ".json")
+        found.push_back(answer({"info", file.path()}));
     return found;
   }
 
@@ -57,7 +58,7 @@ TEST_F(Serve, ReloadsGoodSettingsAtSighupAndOutlivesBadOnes) {
   const std::vector<std::pair<std::string, std::string>> changes{
       {"pre = ", "not valid TOML"},
       {"rule.motion.region = [0, 0, 65, 1]", "outside the 64x48 frame"},
-      {"loop = true", "only with a restart"},
+      {"readings.log = true", "only with a restart"},
       {always_true, "saved as"}};
   for (const auto& [change, reaction] : changes) {
     configure(camera + change);

@@ -100,7 +100,7 @@ TEST_F(Wiring, SendsEventsAndStatusAsDocumented) {
 }
 
 TEST_F(Wiring, IsNotReadyOnceTheSourceHasEnded) {
-  Process daemon(serve(common + output() + "source = 'sim:still'\nsim.frames = 3"));
+  Process daemon(serve(common + output() + "source = 'sim:still'\nfps = 200\nsim.frames = 3"));
   EXPECT_EQ(hear("ended").number(6, 1), 0);
 }
 

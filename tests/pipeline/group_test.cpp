@@ -182,15 +182,15 @@ TEST_F(Groups, AStalledCameraSavesWhatItHas) {
 TEST(Lag, MustFitInTheRing) {
   CameraSettings camera = spark_camera(pre, post);
   camera.ring = frames(40);
-  camera.wiring.lag = frames(lag);
   const Script script{.live = true};
   Disk disk;
   const auto build = [&] {
     const Pipeline pipeline(camera, play(script), {disk.archive(script.layout)});
   };
   EXPECT_EQ(error_of<UsageError>(build), "");
-  camera.wiring.group = "rig";
-  EXPECT_THAT(error_of<UsageError>(build), HasSubstr("with lag = 20: use at least 45 frames"));
+  camera.wiring.lag = frames(lag);
+  EXPECT_THAT(error_of<UsageError>(build),
+              HasSubstr("with lag = 20 frames: use at least 45 frames"));
 }
 
 }  // namespace

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "daemon/settings_book.hpp"
+
+// Each camera's changes are kept in a file of its own, so that daemons may share a directory.
+
+namespace camtrig {
+
+/// Those of the cameras named. Throws UsageError if a file is damaged, or of a later version.
+std::vector<SettingChange> read_changes(const std::filesystem::path& dir,
+                                        const std::vector<std::string>& cameras);
+
+/// Replaces one camera's file, whole or not at all, with its own among `changes`. Throws Error.
+void write_changes(const std::filesystem::path& dir, const std::string& camera,
+                   const std::vector<SettingChange>& changes);
+
+/// Copies their files to ones that end in ".refused", which no later change replaces.
+void set_changes_aside(const std::filesystem::path& dir, const std::vector<std::string>& cameras);
+
+}  // namespace camtrig

@@ -1,0 +1,193 @@
+#include "daemon/control/service.hpp"
+
+#include <fmt/format.h>
+#include <spdlog/spdlog.h>
+
+#include "capture/sidecar.hpp"
+#include "daemon/control/messages.hpp"
+#include "daemon/control/pictures.hpp"
+#include "daemon/control/setting_list.hpp"
+
+namespace camtrig::control {
+namespace {
+
+/// Each holds a copy of a frame.
+constexpr std::size_t most_waiting_snapshots = 32;
+
+void answer_applied(v1::Reply& reply, const std::vector<Applied>& applied) {
+  for (const auto& [name, from_frame, gap] : applied) {
+    v1::Applied::Camera& camera = *reply.mutable_applied()->add_cameras();
+    camera.set_name(name);
+    camera.set_from_frame(from_frame);
+    if (gap) camera.set_gap_seconds(*gap);
+  }
+  reply.mutable_applied()->set_from_frame(applied.front().from_frame);
+}
+
+void answer_on(Worker& worker, const Call& call,
+               std::function<void(const v1::Request&, v1::Reply&)> work) {
+  worker.post([call, work = std::move(work)] {
+    if (!call.peer->is_gone())
+      call.answer_with([&](v1::Reply& reply) { work(call.request, reply); });
+  });
+}
+
+}  // namespace
+
+Service::Service(Rig& rig, Tuner& tuner, const Journal& journal, SharedAlarms shared_alarms)
+    : rig_(rig),
+      tuner_(tuner),
+      journal_(journal),
+      shared_alarms_(std::move(shared_alarms)),
+      started_(utc_text(std::chrono::system_clock::now())),
+      library_(rig.store().dirs()) {}
+
+void Service::handle(const Call& call) {
+  try {
+    if (stopping_ && !only_reads(call.request))
+      throw Refusal(v1::Error::UNAVAILABLE, "the daemon is stopping");
+    // The list may name a camera of an earlier run.
+    if (!call.request.has_events()) cameras_for(call);
+    dispatch(call);
+  } catch (const std::exception&) {
+    call.fail();
+  }
+}
+
+void Service::dispatch(const Call& call) {
+  using enum v1::Request::KindCase;
+  v1::Reply reply;
+  switch (call.request.kind_case()) {
+    case kStatus: *reply.mutable_status() = status_for(call); break;
+    case kGet:
+      *reply.mutable_settings() = current_settings(call.request, tuner_.book(), rig_);
+      break;
+    case kSchema: *reply.mutable_settings() = all_settings(); break;
+    case kSubscribe:
+      subscriptions_.add(call);
+      reply.mutable_done();
+      break;
+    case kAcknowledge:
+      for (Camera* camera : cameras_for(call)) {
+        camera->acknowledge();
+        spdlog::info("{}: alarms acknowledged by {}", camera->name(), call.who());
+      }
+      reply.mutable_done();
+      break;
+    case kSet: return changes_.push_back(call);
+    case kArm: return command(call, "armed", [](Camera& camera) { return camera.set_armed(true); });
+    case kDisarm:
+      return command(call, "disarmed", [](Camera& camera) { return camera.set_armed(false); });
+    case kRelearn: return command(call, "told to relearn", &Camera::relearn);
+    case kTrigger: return takes_.trigger(call, camera_for(call));
+    case kRecord: return takes_.record(call, camera_for(call));
+    case kSnapshot: return send_snapshot(call);
+    case kEvents:
+      return answer_on(librarian_, call, [this](const v1::Request& request, v1::Reply& to) {
+        *to.mutable_events() =
+            library_.list(request.events(), request.camera(), journal_.unsaved_events());
+      });
+    case kDownload:
+      return answer_on(librarian_, call, [this](const v1::Request& request, v1::Reply& to) {
+        *to.mutable_chunk() = library_.download(request.download());
+      });
+    case kJournal:
+      return answer_on(librarian_, call, [this](const v1::Request& request, v1::Reply& to) {
+        *to.mutable_journal() = journal_.read(how_many(request.journal().last()),
+                                              request.journal().since(), request.camera());
+      });
+    default:
+      throw Refusal(v1::Error::UNSUPPORTED_VERSION, "this server does not serve that request");
+  }
+  call.answer(std::move(reply));
+}
+
+void Service::command(const Call& call, const char* done,
+                      const std::function<FrameNumber(Camera&)>& act) {
+  std::vector<Applied> applied;
+  for (Camera* camera : cameras_for(call)) {
+    applied.push_back({camera->name(), act(*camera)});
+    spdlog::info("{}: from frame {}, {} by {}", camera->name(), applied.back().from_frame, done,
+                 call.who());
+  }
+  call.answer_with([&](v1::Reply& reply) { answer_applied(reply, applied); });
+}
+
+void Service::send_snapshot(const Call& call) {
+  const Camera& camera = camera_for(call);
+  if (painter_.waiting() >= most_waiting_snapshots)
+    throw Refusal(v1::Error::UNAVAILABLE, "too many snapshots are being made: ask again");
+  const std::shared_ptr<const FrameCopy> frame = copy_newest_frame(camera);
+  if (!frame)
+    throw Refusal(v1::Error::UNAVAILABLE, "camera {} has sent no frame yet", camera.name());
+  answer_on(painter_, call, [frame](const v1::Request& request, v1::Reply& reply) {
+    *reply.mutable_picture() = picture_message(*frame, request.snapshot().max_side());
+  });
+}
+
+bool Service::change_settings(const Idle& idle) {
+  if (changes_.empty()) return false;
+  const Call call = std::move(changes_.front());
+  changes_.pop_front();
+  call.answer_with([&](v1::Reply& reply) {
+    const v1::Set& set = call.request.set();
+    const auto list = [](const auto& items) {
+      return std::vector<std::string>(items.begin(), items.end());
+    };
+    answer_applied(reply, tuner_.edit({list(set.unset()), list(set.remove()), list(set.assign()),
+                                       set.base(), call.request.camera(), call.who()},
+                                      idle));
+  });
+  return true;
+}
+
+void Service::note_stop() {
+  stopping_ = true;
+  for (const Call& call : std::exchange(changes_, {})) handle(call);
+}
+
+void Service::note_event(const Event& event) {
+  const v1::Event message = event_message(event);
+  takes_.note_event(event, message);
+  subscriptions_.note_event(message);
+}
+
+v1::Status Service::status(const std::string& camera) const {
+  v1::Status status;
+  const std::map<std::string, std::string> shared = shared_alarms_();
+  for (const Camera& known : rig_.cameras())
+    if (camera.empty() || camera == known.name())
+      *status.add_cameras() = camera_message(known, shared);
+  status.set_version(CAMTRIG_VERSION);
+  status.set_started(started_);
+  status.set_recording_dir(valid_utf8(std::filesystem::absolute(rig_.store().settings().dir)));
+  status.set_disk_free_bytes(static_cast<std::int64_t>(rig_.store().free_bytes()));
+  return status;
+}
+
+v1::Status Service::status_for(const Call& call) const {
+  v1::Status own = status(call.request.camera());
+  own.set_read_only(call.rights != Rights::operate);
+  return own;
+}
+
+std::vector<Camera*> Service::cameras_for(const Call& call) const {
+  const std::string& name = call.request.camera();
+  std::vector<Camera*> cameras;
+  for (Camera& camera : rig_.cameras())
+    if (name.empty() || name == camera.name()) cameras.push_back(&camera);
+  if (cameras.empty())
+    throw Refusal(v1::Error::NOT_FOUND, "there is no camera {:.200}, only {}", name,
+                  fmt::join(tuner_.book().settings().camera_names(), ", "));
+  return cameras;
+}
+
+Camera& Service::camera_for(const Call& call) const {
+  const std::vector<Camera*> cameras = cameras_for(call);
+  if (cameras.size() > 1)
+    throw UsageError("there are several cameras: choose one, as in --camera {}",
+                     cameras.front()->name());
+  return *cameras.front();
+}
+
+}  // namespace camtrig::control

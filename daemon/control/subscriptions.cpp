@@ -1,0 +1,104 @@
+#include "daemon/control/subscriptions.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "daemon/control/messages.hpp"
+#include "daemon/control/pictures.hpp"
+
+namespace camtrig::control {
+namespace {
+
+void tell(const Call& call, v1::Reply& reply) {
+  reply.set_id(call.request.id());
+  call.peer->tell(reply.SerializeAsString());
+}
+
+void tell_readings(const Call& call, const std::string& camera, const ReadingsSummary& summary) {
+  v1::Reply reply;
+  *reply.mutable_readings() = readings_message(camera, summary);
+  tell(call, reply);
+}
+
+}  // namespace
+
+bool Subscriptions::Subscriber::follows(const std::string& camera) const {
+  return camera.empty() || call.request.camera().empty() || call.request.camera() == camera;
+}
+
+void Subscriptions::add(const Call& call) {
+  const v1::Subscribe& wants = call.request.subscribe();
+  const double seconds = wants.interval_seconds() == 0 ? 0.2 : wants.interval_seconds();
+  if (!std::isfinite(seconds) || seconds < 0 || seconds > 3600)
+    throw UsageError("an interval of {} s: use up to 3600", seconds);
+  std::erase_if(subscribers_,
+                [&](const Subscriber& known) { return known.call.peer == call.peer; });
+  const bool wants_any =
+      wants.events() || wants.journal() || wants.status() || wants.readings() || wants.histograms();
+  call.peer->set_subscribed(wants_any);
+  if (wants_any)
+    subscribers_.push_back(
+        {call, std::chrono::round<Clock::duration>(std::chrono::duration<double>(seconds))});
+}
+
+void Subscriptions::note_event(const v1::Event& event) {
+  v1::Reply reply;
+  *reply.mutable_event() = event;
+  for (const Subscriber& subscriber : subscribers_)
+    if (subscriber.wants().events() && subscriber.follows(event.camera()))
+      tell(subscriber.call, reply);
+}
+
+void Subscriptions::note_entry(const v1::JournalEntry& entry) {
+  v1::Reply reply;
+  *reply.mutable_entry() = entry;
+  for (const Subscriber& subscriber : subscribers_)
+    if (subscriber.wants().journal() && subscriber.follows(entry.camera()))
+      tell(subscriber.call, reply);
+}
+
+void Subscriptions::note_readings(const std::string& camera, const ReadingsSummary& readings) {
+  for (Subscriber& subscriber : subscribers_) {
+    if (!subscriber.wants().readings() || !subscriber.follows(camera)) continue;
+    const auto [unsent, is_first] = subscriber.unsent.try_emplace(camera, readings);
+    if (!is_first && !unsent->second.merge(readings))
+      tell_readings(subscriber.call, camera, std::exchange(unsent->second, readings));
+  }
+}
+
+void Subscriptions::tend(const Rig& rig, const StatusFor& status_for) {
+  std::erase_if(subscribers_, [](const Subscriber& known) { return known.call.peer->is_gone(); });
+  const Clock::time_point now = Clock::now();
+  std::map<const Camera*, std::vector<Call>> histograms;
+  // Most are sent the same, and making it takes longer than sending it.
+  std::map<std::pair<std::string, Rights>, v1::Reply> statuses;
+  for (Subscriber& subscriber : subscribers_) {
+    const Call& call = subscriber.call;
+    if (now < subscriber.due || call.peer->is_behind()) continue;
+    subscriber.due = std::max(subscriber.due, now - subscriber.interval / 2) + subscriber.interval;
+    for (const auto& [camera, summary] : std::exchange(subscriber.unsent, {}))
+      tell_readings(call, camera, summary);
+    if (subscriber.wants().status()) {
+      v1::Reply& reply = statuses[{call.request.camera(), call.rights}];
+      if (!reply.has_status()) *reply.mutable_status() = status_for(call);
+      tell(call, reply);
+    }
+    for (const Camera& camera : rig.cameras())
+      if (subscriber.wants().histograms() && subscriber.follows(camera.name()))
+        histograms[&camera].push_back(call);
+  }
+  if (counter_.waiting() > 0) return;
+  for (auto& [camera, calls] : histograms) send_histograms(*camera, std::move(calls));
+}
+
+void Subscriptions::send_histograms(const Camera& camera, std::vector<Call> calls) {
+  const std::shared_ptr<const FrameCopy> frame = copy_newest_frame(camera);
+  if (!frame) return;
+  counter_.post([frame, calls = std::move(calls)] {
+    v1::Reply reply;
+    *reply.mutable_histogram() = histogram_message(*frame);
+    for (const Call& call : calls) tell(call, reply);
+  });
+}
+
+}  // namespace camtrig::control

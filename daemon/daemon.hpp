@@ -1,0 +1,66 @@
+#pragma once
+
+#include <functional>
+
+#include "daemon/control/net/server.hpp"
+#include "daemon/control/service.hpp"
+#include "daemon/watch/service_manager.hpp"
+#include "daemon/watch/watchkeeper.hpp"
+
+namespace camtrig {
+
+struct DaemonOptions {
+  std::function<SettingsBook()> reread;  ///< The file and --set, at SIGHUP.
+  /// A demonstration leaves no changed settings behind, and makes do with any free port.
+  bool is_demo = false;
+  std::function<void(const Event&)> on_event = [](const Event& /*event*/) {};
+};
+
+/// The cameras and all that lets operators run them, around the main thread's loop.
+class Daemon {
+ public:
+  /// Throws Error if it cannot start. Signals must have been deferred.
+  Daemon(SettingsBook book, DaemonOptions options);
+  ~Daemon();
+
+  /// Until a signal stops it, or `is_done`. Returns when all that was held is saved.
+  void run(const std::function<bool()>& is_done);
+
+  /// Stays until the daemon stops.
+  void raise_alarm(const std::string& name, const std::string& reason) {
+    own_alarms_[name] = reason;
+  }
+
+  const Rig& rig() const { return rig_; }
+  v1::Status status() const { return service_.status(""); }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  /// Serves one request, or waits a moment for one, and tends all that is due.
+  void turn();
+  void tend();
+  void reload(const Idle& idle);
+  void note(const std::string& camera, const Notice& notice);
+  void note(const v1::JournalEntry& entry);
+  std::map<std::string, std::string> shared_alarms() const;
+  const Settings& settings() const { return tuner_.book().settings(); }
+
+  DaemonOptions options_;
+  std::map<std::string, std::string> own_alarms_;
+  bool stopping_ = false;
+  Clock::time_point next_tending_;
+
+  // Each is destroyed before those above it, which it may use.
+  control::Server server_;
+  TaskQueue inbox_;
+  Hooks hooks_;
+  Rig rig_;
+  Journal journal_;
+  Watchkeeper watchkeeper_;
+  ServiceManager service_manager_;
+  Tuner tuner_;
+  control::Service service_;
+};
+
+}  // namespace camtrig
