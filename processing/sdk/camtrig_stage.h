@@ -62,7 +62,7 @@ struct camtrig_host {
   const camtrig_error* (*read)(const camtrig_host*, const camtrig_clip*, void* pixels,
                                camtrig_stamp* stamp);
   void (*close)(const camtrig_host*, const camtrig_clip*);
-  /* `done` is from 0 to 1. Like `read` it fails once the run is cancelled. */
+  /* `done` is 0 to 1, or -1 for no news. Like `read` it fails once the run is cancelled. */
   const camtrig_error* (*progress)(const camtrig_host*, double done);
   /* Adds a value to the result. */
   const camtrig_error* (*report)(const camtrig_host*, const char* key, const char* json);

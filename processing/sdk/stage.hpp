@@ -33,6 +33,7 @@ class Run {
 
   /// `done` is from 0 to 1. Like reading a frame, it throws once the run is cancelled.
   void progress(double done) const;
+  void stop_if_cancelled() const { progress(-1); }
   void log(const std::string& text) const { host_->log(host_, 0, text.c_str()); }
   void warn(const std::string& text) const { host_->log(host_, 1, text.c_str()); }
 
