@@ -1,15 +1,22 @@
 find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
+find_package(pugixml REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 camtrig_library(formats
-  checksum.cpp frame_reader.cpp samples.cpp signature.cpp
+  checksum.cpp frame_reader.cpp raw_frames.cpp samples.cpp signature.cpp
   cine_check.cpp cine_header.cpp cine_reader.cpp cine_tables.cpp cine_writer.cpp
   direct_stream.cpp write_buffers.cpp
+  mraw_reader.cpp photron_header.cpp seq_reader.cpp
   bmp_reader.cpp folder_reader.cpp jpeg_reader.cpp png_reader.cpp png_writer.cpp pnm_reader.cpp
   tiff_file.cpp tiff_page.cpp tiff_reader.cpp tiff_writer.cpp
   child_process.cpp video_container.cpp video_probe.cpp video_reader.cpp)
 target_link_libraries(camtrig_formats PUBLIC camtrig_core
-  PRIVATE JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::stb PkgConfig::xxhash)
+  PRIVATE JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::stb PkgConfig::xxhash pugixml::pugixml)
+
+# Unpacking needs a byte shuffle. The analyser already asks this much of an x86 processor.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  set_source_files_properties(samples.cpp PROPERTIES COMPILE_OPTIONS -msse4.2)
+endif()

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <string_view>
-#include <type_traits>
 
 #include "formats/clip_errors.hpp"
+#include "formats/header_block.hpp"
 #include "formats/header_values.hpp"
 #include "formats/mosaic.hpp"
 #include "formats/raw_bytes.hpp"
@@ -14,37 +13,17 @@
 namespace camtrig::cine {
 namespace {
 
-template <class T>
-struct Field {
-  std::size_t at;
-};
-using U16 = Field<std::uint16_t>;
-using U32 = Field<std::uint32_t>;
-using I32 = Field<std::int32_t>;
-
-/// The bytes of one structure. Fields past its end, as in files from old software, read as 0.
-struct Block {
-  std::string bytes;
-
-  template <class T>
-  T get(Field<T> field) const {
-    T value{};
-    if (field.at + sizeof value <= bytes.size())
-      std::memcpy(&value, &bytes[field.at], sizeof value);
-    return value;
-  }
-  template <class T>
-  void set(Field<T> field, std::type_identity_t<T> value) {
-    std::memcpy(&bytes[field.at], &value, sizeof value);
-  }
-};
+using U16 = HeaderField<std::uint16_t>;
+using U32 = HeaderField<std::uint32_t>;
+using I32 = HeaderField<std::int32_t>;
+using Block = HeaderBlock;
 
 namespace file_field {
 constexpr std::size_t bytes = 44;
 constexpr U16 mark{0}, size{2}, colour{4}, version{6};
 constexpr I32 first_recorded{8}, first_saved{16};
 constexpr U32 recorded{12}, saved{20}, bitmap_at{24}, setup_at{28}, offsets_at{32};
-constexpr Field<std::uint64_t> trigger_time{36};
+constexpr HeaderField<std::uint64_t> trigger_time{36};
 }  // namespace file_field
 
 namespace bitmap_field {
@@ -61,7 +40,7 @@ constexpr U16 old_fps{0}, mark{140}, size{142}, width{737}, height{739};
 constexpr U32 mirror{756}, flip{760}, fps{768}, exposure_us{772}, post_trigger{780};
 constexpr U32 show_colour{788}, filter{808}, bits{896}, exposure_ns{1568}, white_level{5736};
 /// White balance, gain, saturation, gamma and the gain to 8 bits: each is neutral at 1.
-constexpr std::array<Field<float>, 8> gains{
+constexpr std::array<HeaderField<float>, 8> gains{
     {{852}, {856}, {888}, {892}, {6012}, {6016}, {6024}, {6900}}};
 }  // namespace setup_field
 
@@ -81,25 +60,11 @@ std::string_view value_of(std::string_view key, std::string_view description) {
   return description.substr(0, description.find(' '));
 }
 
-Block read_block(const File& file, std::uint64_t at, std::size_t bytes) {
-  Block block{read_text(file, at, bytes)};
-  if (block.bytes.size() < bytes) throw damaged(file.path(), "it ends inside its header");
-  return block;
-}
-
 Block read_setup(const File& file, std::uint64_t at) {
   const Block start = read_block(file, at, setup_field::size.at + 2);
   if (start.get(setup_field::mark) != setup_mark)
     throw damaged(file.path(), "it has no SETUP block");
   return read_block(file, at, start.get(setup_field::size));
-}
-
-int depth_of(const Block& bitmap, const Block& setup) {
-  if (bitmap.get(bitmap_field::packing) == packed_10) return 10;
-  if (bitmap.get(bitmap_field::packing) == packed_12) return 12;
-  if (bitmap.get(bitmap_field::bits) == 8) return 8;
-  const std::uint32_t bits = setup.get(setup_field::bits);
-  return bits > 8 && bits < 16 ? static_cast<int>(bits) : 16;
 }
 
 /// The sensor's pattern, as it lies once the picture is flipped as SETUP asks.
@@ -119,11 +84,33 @@ void expect_raw_pixels(const File& file, const Block& head, const Block& bitmap)
   const auto colour = head.get(file_field::colour);
   const auto bits = bitmap.get(bitmap_field::bits);
   const auto packing = bitmap.get(bitmap_field::packing);
-  if (head.get(file_field::version) != 1) refuse("of an unknown version");
+  if (head.get(file_field::version) > 1) refuse("of an unknown version");
   if (colour != colour_plain && colour != colour_mosaic) refuse("with compressed frames");
-  if (bits != 8 && bits != 16) refuse("in interpolated colour");
   if (packing != unpacked && packing != packed_10 && packing != packed_12)
     refuse("with an unknown packing");
+  if (packing == unpacked ? bits != 8 && bits != 16 && bits != 24 && bits != 48 : bits > 16)
+    refuse(fmt::format("of {} bits a pixel", bits));
+}
+
+RawFormat raw_format_of(const File& file, const Block& bitmap, const Block& setup) {
+  RawFormat raw;
+  const int pixel_bits = bitmap.get(bitmap_field::bits);
+  if (pixel_bits > 16) raw.colours = Colours::bgr;
+  if (bitmap.get(bitmap_field::packing) == packed_10) raw.packed_bits = 10;
+  if (bitmap.get(bitmap_field::packing) == packed_12) raw.packed_bits = 12;
+  const bool is_packed = raw.packed_bits != 0;
+  const int unpacked_bits =
+      pixel_bits == 8 * channels_of(raw.colours) ? 8 : depth_in_word(setup.get(setup_field::bits));
+  raw.layout =
+      layout_in(file.path(), bitmap.get(bitmap_field::width), bitmap.get(bitmap_field::height),
+                is_packed ? raw.packed_bits : unpacked_bits);
+  raw.flipped = is_packed == (setup.get(setup_field::flip) != 0);
+  raw.mirrored = setup.get(setup_field::mirror) != 0;
+  // A bitmap's rows may be padded to four bytes; only the frame's size tells.
+  const std::uint64_t padded = (raw.stored_bytes(1) + 3) / 4 * 4;
+  if (!is_packed && bitmap.get(bitmap_field::frame_bytes) == padded * raw.layout.height)
+    raw.row_padding = padded - raw.stored_bytes(1);
+  return raw;
 }
 
 void read_description(const Block& setup, Header& header) {
@@ -192,7 +179,7 @@ Block setup_block(const Recording& recording) {
   block.set(show_colour, filter_of(layout.mosaic) != 0);
   block.set(bits, layout.bits);
   block.set(white_level, layout.full_scale());
-  for (const Field<float> gain : gains) block.set(gain, 1);
+  for (const HeaderField<float> gain : gains) block.set(gain, 1);
   fmt::format_to(&block.bytes[description_at], "{}fps={} mosaic={} frames_at={}", our_mark,
                  recording.fps, name_of(layout.mosaic), recording.frames_at);
   return block;
@@ -207,18 +194,9 @@ Header read_header(const File& file) {
   expect_raw_pixels(file, head, bitmap);
   const Block setup = read_setup(file, head.get(file_field::setup_at));
 
-  Header header;
-  header.layout = layout_in(file.path(), bitmap.get(bitmap_field::width),
-                            bitmap.get(bitmap_field::height), depth_of(bitmap, setup));
-  header.packed = bitmap.get(bitmap_field::packing) != unpacked;
-  header.flipped = header.packed == (setup.get(setup_field::flip) != 0);
-  header.mirrored = setup.get(setup_field::mirror) != 0;
+  Header header{raw_format_of(file, bitmap, setup)};
   if (head.get(file_field::colour) == colour_mosaic)
     header.layout.mosaic = mosaic_of(setup, header.layout);
-  // A bitmap's rows may be padded to four bytes; only the frame's size tells.
-  const std::size_t padded = (header.layout.stride + 3) / 4 * 4;
-  if (!header.packed && bitmap.get(bitmap_field::frame_bytes) == padded * header.layout.height)
-    header.layout.stride = padded;
 
   if (setup.get(setup_field::old_fps) != 0) header.fps = setup.get(setup_field::old_fps);
   if (setup.get(setup_field::fps) != 0) header.fps = setup.get(setup_field::fps);
@@ -229,6 +207,7 @@ Header read_header(const File& file) {
   header.frames = head.get(file_field::saved);
   header.blocks_at = head.get(file_field::setup_at) + setup.bytes.size();
   header.offsets_at = head.get(file_field::offsets_at);
+  if (head.get(file_field::version) == 0) header.offset_bytes = 4;
   read_description(setup, header);
   return header;
 }

@@ -8,23 +8,20 @@
 
 #include "core/file.hpp"
 #include "core/frame.hpp"
-#include "core/frame_layout.hpp"
+#include "formats/raw_frames.hpp"
 
 namespace camtrig::cine {
 
 /// What the file header, the bitmap header and the SETUP block of a .cine say.
-struct Header {
-  FrameLayout layout;     ///< Of a frame once it is upright and unpacked.
-  bool packed = false;    ///< Whether the file holds `layout.bits` a pixel, high bit first.
-  bool flipped = false;   ///< Whether the file holds the bottom row first.
-  bool mirrored = false;  ///< Whether it holds the right column first.
-  bool is_ours = false;   ///< Whether each frame starts with an Annotation.
+struct Header : RawFormat {
+  bool is_ours = false;  ///< Whether each frame starts with an Annotation.
   std::optional<double> fps;
   std::chrono::nanoseconds exposure{};
   UtcTime trigger_time{};
   std::uint32_t frames = 0;
   std::uint64_t blocks_at = 0;   ///< Where the tagged blocks start.
   std::uint64_t offsets_at = 0;  ///< Where they end, and the table of frame offsets starts.
+  std::size_t offset_bytes = 8;  ///< Of each entry in that table.
   std::uint64_t frames_at = 0;   ///< In ours, where the first annotation starts.
 };
 

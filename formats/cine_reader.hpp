@@ -1,10 +1,9 @@
 #pragma once
 
-#include <vector>
-
 #include "core/file.hpp"
 #include "formats/checksum.hpp"
 #include "formats/cine_header.hpp"
+#include "formats/file_window.hpp"
 #include "formats/frame_reader.hpp"
 
 namespace camtrig {
@@ -24,7 +23,7 @@ class CineReader : public FrameReader {
  private:
   void find_blocks();
   template <class T>
-  T value_at(std::uint64_t offset) const;
+  T value_at(FileWindow& window, std::uint64_t offset) const;
   void read_pixels(std::uint64_t offset, std::span<std::byte> pixels);
   FrameStamp read_our_frame(std::uint64_t offset, std::span<std::byte> pixels);
   FrameStamp read_phantom_frame(std::uint64_t offset, std::span<std::byte> pixels);
@@ -34,11 +33,14 @@ class CineReader : public FrameReader {
   cine::Header header_;
   ClipInfo info_;
   PlainRows rows_;
-  std::size_t stored_bytes_;
-  std::vector<std::byte> packed_;
+  RawFrames frames_;
+  FileWindow offsets_{file_, 4096};
+  FileWindow times_{file_, 4096};
+  FileWindow exposures_{file_, 4096};
+  FileWindow annotations_{file_, sizeof(cine::Annotation)};
   std::optional<std::uint64_t> times_at_;
   std::optional<std::uint64_t> exposures_at_;
-  std::uint64_t index_ = 0;
+  std::int64_t index_ = 0;
   FrameNumber first_number_ = 0;
   cine::Annotation annotation_;
 };

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <string>
 #include <string_view>
 
 #include "core/error.hpp"
@@ -12,7 +13,8 @@ namespace camtrig {
 /// For a file that is of no format we read. `cause` follows its name: "is empty".
 inline Error not_a_clip(const std::filesystem::path& path, std::string_view cause) {
   return Error(
-      "{} {}. camtrig reads .cine files, TIFF stacks, images and folders of them (TIFF, PNG, JPEG, "
+      "{} {}. camtrig reads .cine, .mraw and .seq files, TIFF stacks, images and folders of them "
+      "(TIFF, PNG, JPEG, "
       "BMP, PGM), and video through ffmpeg (AVI, MP4, MOV, MKV and others)",
       path.native(), cause);
 }
@@ -20,6 +22,26 @@ inline Error not_a_clip(const std::filesystem::path& path, std::string_view caus
 inline Error damaged(const std::filesystem::path& path, std::string_view cause) {
   return Error("{} is truncated or damaged: {}. Use a whole copy of the file", path.native(),
                cause);
+}
+
+/// "3 of its 15 frames are missing".
+inline std::string missing_text(std::int64_t whole, std::int64_t listed) {
+  return fmt::format("{} of its {} frames {} missing", listed - whole, listed,
+                     listed - whole == 1 ? "is" : "are");
+}
+
+/// For a file that ends after `whole` of the frames that it lists.
+inline Error cut_short(const std::filesystem::path& path, std::int64_t whole, std::int64_t listed) {
+  return damaged(path, fmt::format("it ends after {} whole frame{}, so {}", whole,
+                                   whole == 1 ? "" : "s", missing_text(whole, listed)));
+}
+
+/// Refuses a file that holds no whole frame or lists an absurd number, before anyone allocates.
+inline void expect_frames(const std::filesystem::path& path, std::int64_t whole,
+                          std::int64_t listed) {
+  if (listed < 1 || listed > INT32_MAX)
+    throw damaged(path, fmt::format("its header lists {} frames", listed));
+  if (whole == 0) throw cut_short(path, 0, listed);
 }
 
 /// `make_layout` for sizes that come from the file at `path`, which its Error names.

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 #include <set>
@@ -24,10 +26,10 @@ std::string_view take_number(std::string_view& text) {
   return number;
 }
 
-/// Numbers go by value, and letters whatever their case.
+/// Numbers go by value, and letters whatever their case. Extensions only break ties.
 bool naturally_before(std::string_view first, std::string_view second) {
-  std::string_view a = first;
-  std::string_view b = second;
+  std::string_view a = first.substr(0, first.rfind('.'));
+  std::string_view b = second.substr(0, second.rfind('.'));
   while (!a.empty() && !b.empty()) {
     if (is_digit(a[0]) && is_digit(b[0])) {
       const std::string_view x = take_number(a);
@@ -83,6 +85,27 @@ bool are_strays(const Names& others, const Names& frames) {
                               [&](const auto& name) { return series.contains(series_of(name)); });
 }
 
+/// Takes "dark.tif" out of "frame_1.tif", "frame_2.tif" and so on: the few names without a number,
+/// if all the others are of one series and do not start as they do. Returns them.
+Names take_unnumbered(Names& names) {
+  const auto is_numbered = [](const std::string& name) {
+    return std::ranges::any_of(name, is_digit);
+  };
+  const auto rest = std::ranges::partition(names, is_numbered);
+  Names unnumbered(rest.begin(), rest.end());
+  if (unnumbered.empty() || 5 * unnumbered.size() > names.size()) return {};
+  const std::string series = series_of(names.front());
+  const auto is_of_series = [&](const std::string& name) { return series_of(name) == series; };
+  const auto starts_it = [&](const std::string& name) {
+    return series.starts_with(series_of(name));
+  };
+  if (!std::all_of(names.begin(), rest.begin(), is_of_series) ||
+      std::ranges::any_of(unnumbered, starts_it))
+    return {};
+  names.erase(rest.begin(), rest.end());
+  return unnumbered;
+}
+
 class FolderReader : public FrameReader {
  public:
   explicit FolderReader(std::filesystem::path folder) : folder_(std::move(folder)) {
@@ -90,6 +113,7 @@ class FolderReader : public FrameReader {
     std::ranges::sort(names_, naturally_before);
     open_next();
     info_.layout = image_->info().layout;
+    info_.fps = image_->info().fps;
     info_.frames = std::ssize(names_);
     // Opening every file of a long series to count its pages would take as long as reading it.
     if (image_->info().frames > 1) {
@@ -123,6 +147,8 @@ class FolderReader : public FrameReader {
             folder_.native(), frames.size(), type, others.size(), other_type);
     info_.format = fmt::format("folder of {} images", type);
     names_ = std::move(frames);
+    if (const Names left_out = take_unnumbered(names_); !left_out.empty())
+      info_.format += fmt::format(", without {}", fmt::join(left_out, ", "));
   }
 
   std::unique_ptr<FrameReader> open_image(const std::string& name) const {

@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <cmath>
+#include <cstdint>
 #include <optional>
 #include <string_view>
 
@@ -13,6 +14,11 @@ T number_in(std::string_view text) {
   T number = 0;
   std::from_chars(text.begin(), text.end(), number);
   return number;
+}
+
+/// The depth of samples that are stored in words, given the one that a file states.
+constexpr int depth_in_word(std::int64_t stated) {
+  return stated > 8 && stated < 16 ? static_cast<int>(stated) : 16;
 }
 
 /// A rate that a file states, unless no camera could have it. One that misses a whole number only

@@ -14,6 +14,7 @@ Opener opener_for(const std::filesystem::path& path) {
   using namespace std::string_view_literals;
   constexpr auto signatures = std::to_array<std::pair<std::string_view, Opener>>({
       {"CI\x2c\0"sv, open_cine},
+      {"\xed\xfe\0\0"sv, open_seq},
       {"II*\0"sv, open_tiff},
       {"MM\0*"sv, open_tiff},
       {"II+\0"sv, open_tiff},

@@ -28,7 +28,8 @@ TiffFile::TiffFile(const std::filesystem::path& path) : file_(path, O_RDONLY), s
 
 bool TiffFile::next_directory() {
   if (TIFFLastDirectory(get())) return false;
-  const std::string part = fmt::format("page {}", TIFFCurrentDirectory(get()) + 1);
+  const std::string part =
+      fmt::format("page {}, and any after it,", TIFFCurrentDirectory(get()) + 1);
   check(TIFFReadDirectory(get()), part);
   return true;
 }
@@ -40,6 +41,27 @@ void TiffFile::check(bool succeeded, std::string_view part) {
   const std::string& cause = read_fault.empty() ? message : read_fault;
   throw damaged(path(), fmt::format("{} cannot be read ({})", part,
                                     cause.empty() ? "its directory is not valid" : cause));
+}
+
+std::optional<std::uint64_t> TiffFile::plain_pixels_at() const {
+  if (tag<std::uint16_t>(TIFFTAG_COMPRESSION) != COMPRESSION_NONE || TIFFIsTiled(get()) ||
+      tag<std::uint16_t>(TIFFTAG_FILLORDER) != FILLORDER_MSB2LSB)
+    return std::nullopt;
+  if (tag<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE &&
+      tag<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL) > 1)
+    return std::nullopt;
+  const std::uint64_t start = TIFFGetStrileOffset(get(), 0);
+  const std::uint64_t strip_bytes = TIFFStripSize64(get());
+  const std::uint32_t strips = TIFFNumberOfStrips(get());
+  for (std::uint32_t strip = 1; strip < strips; ++strip)
+    if (TIFFGetStrileOffset(get(), strip) != start + strip * strip_bytes) return std::nullopt;
+  // A page that was never filled has no place.
+  return start > 0 && start < size_ ? std::optional(start) : std::nullopt;
+}
+
+bool TiffFile::read_at(std::uint64_t offset, std::span<std::byte> bytes) {
+  position_ = offset;
+  return read(this, bytes.data(), std::ssize(bytes)) == std::ssize(bytes);
 }
 
 tmsize_t TiffFile::read(thandle_t self, void* into, tmsize_t count) {

@@ -5,6 +5,8 @@
 #include <cstdarg>
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -22,6 +24,7 @@ class TiffFile {
 
   TIFF* get() const { return tiff_.get(); }
   const std::filesystem::path& path() const { return file_.path(); }
+  std::uint64_t size() const { return size_; }
 
   /// A tag of the current directory, or its default. `T` is the type that libtiff documents.
   template <class T>
@@ -32,6 +35,11 @@ class TiffFile {
 
   /// Goes to the next directory, unless this is the last. Throws if it cannot be read.
   bool next_directory();
+
+  /// Where the current page's pixels are, if they lie uncompressed and in one piece.
+  std::optional<std::uint64_t> plain_pixels_at() const;
+  /// Reads past libtiff. False if the file ends first.
+  bool read_at(std::uint64_t offset, std::span<std::byte> bytes);
 
   /// Makes every read come from `bytes` further into the file.
   void shift_reads(std::uint64_t bytes) { shift_ = bytes; }

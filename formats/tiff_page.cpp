@@ -106,6 +106,13 @@ void TiffPage::find_levels() {
 }
 
 void TiffPage::read_plain_strips(std::byte* pixels, std::string_view name) {
+  // libtiff would make a system call for each strip, and many programs write strips of 8 kB.
+  if (const auto start = file_.plain_pixels_at()) {
+    file_.check(file_.read_at(*start, {pixels, stored_.bytes()}), name);
+    if (bits_ == 16 && TIFFIsByteSwapped(file_.get()))
+      unpack_high_first(pixels, bits_, pixel_count(stored_), pixels);
+    return;
+  }
   const std::int64_t rows = file_.tag<std::uint32_t>(TIFFTAG_ROWSPERSTRIP);
   std::uint32_t strip = 0;
   for (std::int64_t top = 0; top < stored_.height; top += rows) {

@@ -72,20 +72,35 @@ std::int64_t count_frames(const std::filesystem::path& path) {
   return frames;
 }
 
-/// The size of the current page's pixels if they lie as ImageJ puts them: uncompressed, in one
-/// piece, and after the directory. Otherwise 0.
-std::uint64_t contiguous_bytes(const TiffFile& file) {
-  TIFF* tiff = file.get();
-  const std::uint64_t start = TIFFGetStrileOffset(tiff, 0);
-  if (file.tag<std::uint16_t>(TIFFTAG_COMPRESSION) != COMPRESSION_NONE || TIFFIsTiled(tiff) ||
-      start < TIFFCurrentDirOffset(tiff))
-    return 0;
-  for (std::uint32_t strip = 1; strip < TIFFNumberOfStrips(tiff); ++strip)
-    if (TIFFGetStrileOffset(tiff, strip) != start + strip * TIFFStripSize64(tiff)) return 0;
-  if (file.tag<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE &&
-      file.tag<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL) > 1)
-    return 0;
-  return TIFFScanlineSize64(tiff) * file.tag<std::uint32_t>(TIFFTAG_IMAGELENGTH);
+std::uint64_t page_bytes(const TiffFile& file) {
+  return TIFFScanlineSize64(file.get()) * file.tag<std::uint32_t>(TIFFTAG_IMAGELENGTH);
+}
+
+/// That the current page can take, under the usual compressions.
+std::uint64_t least_bytes(const TiffFile& file) {
+  constexpr std::uint64_t best_ratio = 1400;  // LZW's, just.
+  switch (file.tag<std::uint16_t>(TIFFTAG_COMPRESSION)) {
+    case COMPRESSION_NONE: return page_bytes(file);
+    case COMPRESSION_PACKBITS:
+    case COMPRESSION_LZW:
+    case COMPRESSION_DEFLATE:
+    case COMPRESSION_ADOBE_DEFLATE: return page_bytes(file) / best_ratio;
+    default: return 0;
+  }
+}
+
+/// The size of a frame if all lie as ImageJ puts them: back to back after the first directory. The
+/// other directories come last, and past 4 GB there are none. Otherwise 0.
+std::uint64_t imagej_step(const std::filesystem::path& path) {
+  TiffFile file(path);
+  const auto start = file.plain_pixels_at();
+  if (!start || *start < TIFFCurrentDirOffset(file.get())) return 0;
+  const std::uint64_t step = page_bytes(file);
+  try {
+    return !file.next_directory() || file.plain_pixels_at() == *start + step ? step : 0;
+  } catch (const Error&) {
+    return step;
+  }
 }
 
 class TiffReader : public FrameReader {
@@ -95,15 +110,19 @@ class TiffReader : public FrameReader {
     if (!is_frame(file_) && !to_next_frame(file_)) throw not_a_clip(path, "holds only previews");
     first_page_ = TiffPage(file_).layout();
     info_ = {.layout = first_page_, .fps = notes.fps()};
-    if (first_page_.bits == 16 && notes.bits() > 8 && notes.bits() < 16)
-      info_.layout.bits = notes.bits();
-    if (file_.tag<std::uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_NONE)
-      expect_room_for(path, info_.layout.bytes() / 8);
-    const std::int64_t pages = TIFFLastDirectory(file_.get()) ? 1 : count_frames(path);
-    info_.frames = std::max(pages, notes.images());
+    if (first_page_.bits == 16) info_.layout.bits = depth_in_word(notes.bits());
+    expect_room_for(path, least_bytes(file_));
+    if (notes.images() > 1 && TIFFCurrentDirectory(file_.get()) == 0)
+      frame_step_ = imagej_step(path);
+    if (frame_step_ > 0) {
+      whole_ = static_cast<std::int64_t>((file_.size() - *file_.plain_pixels_at()) / frame_step_);
+      info_.frames = notes.images();
+    } else {
+      whole_ = TIFFLastDirectory(file_.get()) ? 1 : count_frames(path);
+      info_.frames = std::max(whole_, notes.images());
+    }
+    expect_frames(path, whole_, *info_.frames);
     info_.format = info_.frames == 1 ? "TIFF image" : "TIFF stack";
-    // Past 4 GB, ImageJ writes one directory and all the frames after it, back to back.
-    if (pages == 1 && notes.images() > 1) frame_step_ = contiguous_bytes(file_);
   }
 
   const ClipInfo& info() const override { return info_; }
@@ -119,21 +138,18 @@ class TiffReader : public FrameReader {
 
  private:
   bool advance() {
-    if (frame_step_ > 0) {
-      file_.shift_reads(next_ * frame_step_);
-      return next_ < info_.frames;
-    }
-    if (to_next_frame(file_)) return true;
-    if (next_ < info_.frames)
-      throw damaged(file_.path(),
-                    fmt::format("it holds {} of its {} frames", next_, *info_.frames));
-    return false;
+    if (next_ == whole_ && next_ < info_.frames)
+      throw cut_short(file_.path(), next_, *info_.frames);
+    if (frame_step_ == 0) return to_next_frame(file_);
+    file_.shift_reads(next_ * frame_step_);
+    return next_ < info_.frames;
   }
 
   TiffFile file_;
   FrameLayout first_page_;
   ClipInfo info_;
-  std::uint64_t frame_step_ = 0;  ///< Not 0 if the frames have no directories of their own.
+  std::uint64_t frame_step_ = 0;  ///< Not 0 if the first directory serves for all frames.
+  std::int64_t whole_ = 0;        ///< Frames that the file has room or directories for.
   FrameNumber next_ = 0;
 };
 

@@ -75,8 +75,9 @@ std::optional<double> rate_of(const Report& report) {
 std::optional<std::int64_t> length_of(const Report& report, double fps) {
   const double stored = report.number(stream + "nb_frames");
   const double shown = report.number(stream + "duration") * fps;
-  // An edit list may hide stored frames.
-  const double listed = shown > 0 && shown < 0.99 * stored ? shown : stored;
+  // An edit list may hide stored frames. Elsewhere a short duration comes from a truncated file.
+  const bool has_edit_list = report.text("format.format_name").starts_with("mov");
+  const double listed = has_edit_list && shown > 0 && shown < 0.99 * stored ? shown : stored;
   // A file that was written to a pipe claims more frames than it has bytes.
   if (stored > report.number("format.size")) return std::nullopt;
   for (const double frames : {listed, shown, report.number("format.duration") * fps})

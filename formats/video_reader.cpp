@@ -70,7 +70,9 @@ class VideoReader : public FrameReader {
   }
 
   [[noreturn]] void fail(std::string_view cause) const {
-    throw damaged(path_, fmt::format("{} frames were read, and {}", frames_read_, cause));
+    std::string story = fmt::format("{} frames were read, and {}", frames_read_, cause);
+    if (facts_.frames > frames_read_) story += ", so " + missing_text(frames_read_, *facts_.frames);
+    throw damaged(path_, story);
   }
 
   std::filesystem::path path_;

@@ -1,10 +1,11 @@
-#include <array>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <nlohmann/json.hpp>
 
 #include "capture/sidecar.hpp"
 #include "core/page_buffer.hpp"
 #include "daemon/cli/commands.hpp"
 #include "daemon/cli/output.hpp"
+#include "formats/mosaic.hpp"
 
 namespace camtrig::cli {
 namespace {
@@ -21,11 +22,10 @@ Json survey(FrameReader& reader) {
     last = *stamp;
   }
 
-  constexpr std::array mosaics{"none", "RGGB", "BGGR", "GRBG", "GBRG"};
   Json json = {{"format", clip.format}, {"frames", frames}};
   json.update(shape_json(clip.layout, clip.fps));
   if (clip.layout.mosaic != Mosaic::none)
-    json["mosaic"] = mosaics.at(static_cast<int>(clip.layout.mosaic));
+    json["mosaic"] = boost::to_upper_copy(std::string(name_of(clip.layout.mosaic)));
   if (clip.fps) json["seconds"] = static_cast<double>(last.number + 1) / *clip.fps;
   if (clip.has_times)
     json.update({{"first_time", utc_text(first.time)}, {"last_time", utc_text(last.time)}});

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include "formats/cine_writer.hpp"
@@ -8,7 +9,7 @@ namespace {
 
 /// The tables come before the frames, and a video's container only estimates their number.
 std::int64_t room_for(const ClipInfo& clip) {
-  return clip.frames ? *clip.frames + *clip.frames / 2 + 1000 : 1'000'000;
+  return clip.frames ? std::min<std::int64_t>(*clip.frames * 3 / 2 + 1000, 100'000'000) : 1'000'000;
 }
 
 class CineClip final : public ClipWriter {

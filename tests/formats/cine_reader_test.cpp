@@ -1,6 +1,4 @@
-#include <algorithm>
-#include <cstring>
-
+#include "tests/formats/camera_files.hpp"
 #include "tests/formats/clips.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/files.hpp"
@@ -11,62 +9,11 @@ namespace {
 using namespace std::chrono_literals;
 using testing::HasSubstr;
 
-/// A one-frame file as old Phantom software writes it: a short SETUP and no tagged blocks.
-struct Phantom {
-  int width = 4;
-  int height = 2;
-  int bit_count = 8;
-  int real_bits = 8;
-  int packing = 0;
-  int colour = 0;
-  int filter = 0;
-  bool flip = false;
-  bool mirror = false;
-  std::string pixels = "abcdefgh";
-
-  std::string bytes() const {
-    constexpr int setup = 84;
-    constexpr int offsets = setup + 900;
-    const auto size = static_cast<int>(pixels.size());
-    const std::vector<std::pair<int, std::int32_t>> fields{
-        {0, 'C' | 'I' << 8 | 44 << 16},
-        {4, colour | 1 << 16},
-        {16, -7},
-        {20, 1},
-        {24, 44},
-        {28, setup},
-        {32, offsets},
-        {48, width},
-        {52, height},
-        {56, 1 | bit_count << 16},
-        {60, packing},
-        {64, size},
-        {setup + 140, 'S' | 'T' << 8 | 900 << 16},
-        {setup + 756, mirror},
-        {setup + 760, flip},
-        {setup + 768, 2500},
-        {setup + 772, 40},
-        {setup + 808, filter},
-        {setup + 896, real_bits},
-        {offsets, offsets + 8},
-        {offsets + 8, 8},
-        {offsets + 12, size}};
-    std::string file(offsets + 16, '\0');
-    for (const auto& [at, value] : fields) std::memcpy(&file[at], &value, sizeof value);
-    return file + pixels;
-  }
-
-  Clip read() const {
-    const TempDir dir;
-    write_file(dir / "clip", bytes());
-    return read_clip(dir / "clip");
-  }
-};
-
-std::string text_of(const Phantom& phantom) { return bytes_from(phantom.read().values, 8); }
+Clip read(const Phantom& phantom) { return read_bytes(phantom.bytes()); }
+std::string text_of(const Phantom& phantom) { return bytes_from(read(phantom).values, 8); }
 
 TEST(CineReader, AShortSetupGivesRateAndExposure) {
-  const Clip clip = Phantom{}.read();
+  const Clip clip = read({});
   EXPECT_EQ(clip.info.fps, 2500);
   EXPECT_FALSE(clip.info.has_times);
   ASSERT_EQ(clip.stamps.size(), 1U);
@@ -82,7 +29,7 @@ TEST(CineReader, FramesComeUpright) {
 }
 
 TEST(CineReader, TheMosaicTurnsWithThePicture) {
-  const auto mosaic_of = [](const Phantom& phantom) { return phantom.read().info.layout.mosaic; };
+  const auto mosaic_of = [](const Phantom& phantom) { return read(phantom).info.layout.mosaic; };
   EXPECT_EQ(mosaic_of({.colour = 2, .filter = 3}), Mosaic::gbrg);
   EXPECT_EQ(mosaic_of({.colour = 2, .filter = 4}), Mosaic::rggb);
   EXPECT_EQ(mosaic_of({.colour = 2, .filter = 4, .flip = true, .mirror = true}), Mosaic::bggr);
@@ -91,23 +38,22 @@ TEST(CineReader, TheMosaicTurnsWithThePicture) {
 TEST(CineReader, PackedFramesAreUnpacked) {
   for (const auto& [bits, packing] : {std::pair{10, 256}, {12, 1024}}) {
     const Values values = random_values(16 * 3, bits, 1);
-    const Clip clip = Phantom{.width = 16,
-                              .height = 3,
-                              .bit_count = 16,
-                              .real_bits = 12,
-                              .packing = packing,
-                              .pixels = pack_high_first(values, bits)}
-                          .read();
+    const Clip clip = read({.width = 16,
+                            .height = 3,
+                            .bit_count = 16,
+                            .real_bits = 12,
+                            .packing = packing,
+                            .pixels = pack_high_first(values, bits)});
     EXPECT_EQ(clip.info.layout.bits, bits);
     EXPECT_EQ(clip.values, values);
   }
 }
 
 TEST(CineReader, RefusesWhatItCannotRead) {
-  EXPECT_THAT(Phantom{.bit_count = 24}.read().error, HasSubstr("interpolated colour"));
-  EXPECT_THAT(Phantom{.colour = 1}.read().error, HasSubstr("compressed"));
-  EXPECT_THAT(Phantom{.width = INT32_MAX}.read().error, HasSubstr("not supported"));
-  EXPECT_THAT((Phantom{.width = 16000, .height = 16000}.read().error), HasSubstr("truncated"));
+  EXPECT_THAT(read({.bit_count = 32}).error, HasSubstr("32 bits a pixel"));
+  EXPECT_THAT(read({.colour = 1}).error, HasSubstr("compressed"));
+  EXPECT_THAT(read({.width = INT32_MAX}).error, HasSubstr("not supported"));
+  EXPECT_THAT(read({.width = 16000, .height = 16000}).error, HasSubstr("truncated"));
 }
 
 TEST(CineReader, ADamagedHeaderGivesTheFrameOrAnError) {
@@ -135,6 +81,36 @@ TEST(CineReader, CameraFilesMatchFfmpeg) {
     const std::chrono::duration<double> step = clip.stamps[11].time - clip.stamps[1].time;
     EXPECT_NEAR(step.count() / interval, 10, 0.1);
     EXPECT_TRUE(clip.stamps[0].exposure > 1us && clip.stamps[0].exposure < step / 10);
+  }
+}
+
+TEST(CineReader, LargeAndColourFramesMatchFfmpeg) {
+  constexpr int setup_for_ffmpeg = 0x163c;
+  const TempDir dir;
+  const Phantom tall{.setup_bytes = setup_for_ffmpeg,
+                     .width = 516,
+                     .height = 1100,
+                     .pixels = bytes_from(random_values(516 * 1100, 8, 1), 8)};
+  write_file(dir / "a.cine", tall.bytes());
+  EXPECT_TRUE(read(tall).values == values_of(decoded_by_ffmpeg(dir / "a.cine", "gray"), 8));
+
+  const Phantom colour{.setup_bytes = setup_for_ffmpeg,
+                       .bit_count = 24,
+                       .pixels = bytes_from(random_values(8 * 3, 8, 1), 8)};
+  write_file(dir / "a.cine", colour.bytes());
+  EXPECT_EQ(read(colour).values, luma_of(values_of(decoded_by_ffmpeg(dir / "a.cine", "rgb24"), 8)));
+}
+
+TEST(CineReader, TheOldestFilesHaveShortOffsets) {
+  EXPECT_EQ(text_of({.version = 0, .frames = 2}), "efghabcdefghabcd");
+}
+
+TEST(CineReader, ACutFileSaysHowManyFramesAreMissing) {
+  const std::string bytes = Phantom{.frames = 5}.bytes();
+  for (const int cut : {17, 20, 24, 32}) {
+    const Clip clip = read_bytes(bytes.substr(0, bytes.size() - cut));
+    EXPECT_EQ(clip.stamps.size(), 3);
+    EXPECT_THAT(clip.error, HasSubstr("2 of its 5 frames are missing"));
   }
 }
 

@@ -27,6 +27,12 @@ Clip read_clip(const std::filesystem::path& path) {
   return clip;
 }
 
+Clip read_bytes(const std::string& contents) {
+  const TempDir dir;
+  write_file(dir / "clip", contents);
+  return read_clip(dir / "clip");
+}
+
 Values random_values(std::size_t count, int bits, unsigned seed) {
   std::mt19937 random(seed);
   Values values(count);
@@ -49,6 +55,13 @@ std::string bytes_from(const Values& values, int bits) {
     if (bits > 8) bytes += static_cast<char>(value >> 8);
   }
   return bytes;
+}
+
+Values luma_of(const Values& rgb) {
+  Values grey;
+  for (std::size_t i = 0; i < rgb.size(); i += 3)
+    grey.push_back((19595U * rgb[i] + 38470U * rgb[i + 1] + 7471U * rgb[i + 2] + 32768) >> 16);
+  return grey;
 }
 
 std::string pack_high_first(const Values& values, int bits) {

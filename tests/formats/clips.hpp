@@ -22,11 +22,17 @@ struct Clip {
 
 Clip read_clip(const std::filesystem::path& path);
 
+/// Of a file with these contents.
+Clip read_bytes(const std::string& contents);
+
 Values random_values(std::size_t count, int bits, unsigned seed);
 
 /// Bytes, or little-endian words if `bits` is over 8, as values; and back.
 Values values_of(const std::string& bytes, int bits);
 std::string bytes_from(const Values& values, int bits);
+
+/// BT.601, of red, green and blue values in turn.
+Values luma_of(const Values& rgb);
 
 /// The values' low `bits` bits, high bit first, padded to a whole byte.
 std::string pack_high_first(const Values& values, int bits);

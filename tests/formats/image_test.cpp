@@ -141,5 +141,15 @@ TEST(PngWriter, FfmpegReadsWhatWasWritten) {
     EXPECT_EQ(decoded_by_ffmpeg(dir / (format + ".png"), format), bytes) << format;
 }
 
+TEST(Folder, AnUnnumberedImageBesideASeriesIsNoFrame) {
+  const TempDir dir;
+  for (char i = 2; i <= 9; ++i) write_pixel(dir / fmt::format("run ({}).pgm", +i), i);
+  write_pixel(dir / "dark.pgm", 0);
+  EXPECT_EQ(read_clip(dir.path()).values, (Values{2, 3, 4, 5, 6, 7, 8, 9}));
+  EXPECT_THAT(read_clip(dir.path()).info.format, HasSubstr("without dark.pgm"));
+  rename(dir / "dark.pgm", dir / "run.pgm");
+  EXPECT_EQ(read_clip(dir.path()).values, (Values{0, 2, 3, 4, 5, 6, 7, 8, 9}));
+}
+
 }  // namespace
 }  // namespace camtrig::test

@@ -202,7 +202,19 @@ TEST(Tiff, AnImageJStackNeedsOnlyOneDirectory) {
   const Clip cut = read_clip(dir / "a");
   EXPECT_EQ(cut.values, values);
   EXPECT_EQ(cut.info.fps, 7);
-  EXPECT_THAT(cut.error, HasSubstr("frame 4 cannot be read"));
+  EXPECT_THAT(cut.error, HasSubstr("1 of its 5 frames is missing"));
+}
+
+TEST(Tiff, ACompressedPageCannotClaimAnySize) {
+  const TempDir dir;
+  Page{.strip_rows = 4, .compression = COMPRESSION_LZW}.add_to(create(dir / "a"));
+  {
+    const Tiff file(TIFFOpen((dir / "a").c_str(), "r+"), TIFFClose);
+    for (const int tag : {TIFFTAG_IMAGEWIDTH, TIFFTAG_IMAGELENGTH, TIFFTAG_ROWSPERSTRIP})
+      TIFFSetField(file.get(), tag, 16'000);
+    TIFFRewriteDirectory(file.get());
+  }
+  EXPECT_THAT(error_of([&] { open_reader(dir / "a"); }), HasSubstr("too short"));
 }
 
 }  // namespace

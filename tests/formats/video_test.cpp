@@ -124,5 +124,14 @@ TEST(Video, BareJpegFramesAreAClipWithoutARate) {
   EXPECT_FALSE(clip.info.fps);
 }
 
+TEST(Video, ACutFileSaysHowManyFramesAreMissing) {
+  const TempDir dir;
+  make_with_ffmpeg(dir / "a.avi", 20, {"-c:v", "rawvideo", "-pix_fmt", "gray"});
+  resize_file(dir / "a.avi", file_size(dir / "a.avi") - 96 * 64 * 9 / 2);
+  const Clip clip = read_clip(dir / "a.avi");
+  EXPECT_EQ(clip.stamps.size(), 15);
+  EXPECT_THAT(clip.error, HasSubstr("5 of its 20 frames are missing"));
+}
+
 }  // namespace
 }  // namespace camtrig::test
