@@ -1,0 +1,71 @@
+#include "tests/cli/program.hpp"
+#include "tests/formats/camera_files.hpp"
+#include "tests/formats/clips.hpp"
+
+namespace camtrig::test {
+namespace {
+
+using std::filesystem::path;
+
+Words exporting(const path& input, const path& output) {
+  return {"run", "export", input, "--out", output};
+}
+
+TEST(Export, ARangeAndACropReachEveryLosslessFormat) {
+  const TempDir dir;
+  const path input = make_recording(dir.path(), 20);
+  const Clip whole = read_clip(input);
+  Values expected;
+  for (int frame = 3; frame <= 7; ++frame)
+    for (int y = 9; y < 9 + 21; ++y)
+      for (int x = 5; x < 5 + 59; ++x) expected.push_back(whole.values[(frame * 48 + y) * 64 + x]);
+
+  for (const char* name : {"-a 1%d.TIF", "-a 1%d.cine", "-a 1%d.mkv", "кадры"}) {
+    answer(exporting(input, dir / name), {"first=3", "last=7", "crop=[5,9,59,21]"});
+    const Clip part = read_clip(dir / name);
+    EXPECT_EQ(part.error, "");
+    EXPECT_EQ(part.values, expected) << name;
+  }
+  EXPECT_EQ(read_clip(dir / "-a 1%d.cine").stamps.at(0).time, whole.stamps.at(3).time);
+}
+
+TEST(Export, ACropKeepsTheColoursOfABayerSensorRight) {
+  const TempDir dir;
+  write_file(dir / "a.cine", Phantom{.colour = 2, .filter = 4}.bytes());
+  answer(exporting(dir / "a.cine", dir / "b.cine"), {"crop=[1,0,2,2]"});
+  EXPECT_EQ(read_clip(dir / "b.cine").info.layout.mosaic, Mosaic::grbg);
+}
+
+TEST(Export, ACutClipFailsUnlessTheRangeEndsInTime) {
+  const TempDir dir;
+  write_file(dir / "a.seq", Norpix{.frames = 3, .listed = 9}.bytes());
+  const Words command = exporting(dir / "a.seq", dir / "a.tif");
+  expect_refusal(camtrig(command), 1, "after 3 whole frames");
+  EXPECT_FALSE(exists(dir / "a.tif"));
+  answer(command, {"last=2"});
+  EXPECT_EQ(read_clip(dir / "a.tif").stamps.size(), 3);
+}
+
+TEST(Export, RefusesSettingsThatDoNotFitTheClip) {
+  const TempDir dir;
+  write_file(dir / "a.seq", Norpix{}.bytes());
+  const Words command = exporting(dir / "a.seq", dir / "a.h5");
+  expect_refusal(camtrig(command, {"first=3"}), 2, "frames 0 to 2");
+  expect_refusal(camtrig(command, {"last=3"}), 2, "frames 0 to 2");
+  expect_refusal(camtrig(command, {"first=2", "last=1"}), 2, "at least first = 2");
+  expect_refusal(camtrig(command, {"crop=[1,0,4,2]"}), 2, "4x2 frame");
+  expect_refusal(camtrig(exporting(dir / "a.seq", dir / "a.avi")), 2, ".mkv");
+  EXPECT_FALSE(exists(dir / "a.h5"));
+}
+
+TEST(Export, SaysWhenTheTimesContradictTheRate) {
+  const auto input = public_data("footage/coalesce.cine");
+  if (!input) GTEST_SKIP() << "no public data";
+  const TempDir dir;
+  EXPECT_THAT(run(camtrig(exporting(*input, dir / "a.tif"))).err, HasSubstr("states 90000 fps"));
+  answer(exporting(*input, dir / "b.tif"), {"fps=9000"});
+  EXPECT_EQ(read_clip(dir / "b.tif").info.fps, 9000);
+}
+
+}  // namespace
+}  // namespace camtrig::test
