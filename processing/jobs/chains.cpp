@@ -59,8 +59,9 @@ bool Chain::takes(const Recording& recording) const {
 }
 
 std::vector<Job> Chain::jobs_for(const Recording& recording) const {
-  const auto named = [stem = recording.path.stem().native()](const std::string& path) {
-    return boost::replace_last_copy(path, stand_in, stem);
+  const auto named = [&](const std::string& path) -> std::string {
+    if (path == patterns_.front().task.input) return absolute(recording.path);
+    return boost::replace_last_copy(path, stand_in, recording.path.stem().native());
   };
   std::vector<Job> jobs = patterns_;
   for (Job& job : jobs) {

@@ -21,6 +21,11 @@ fs::path without_links(const fs::path& path) {
   return real;
 }
 
+std::vector<fs::path> without_links(std::vector<fs::path> paths) {
+  for (fs::path& path : paths) path = without_links(path);
+  return paths;
+}
+
 /// Also if they are the same.
 bool contains(const fs::path& folder, const fs::path& path) {
   return !folder.empty() && (path / "").native().starts_with((folder / "").native());
@@ -28,33 +33,35 @@ bool contains(const fs::path& folder, const fs::path& path) {
 
 /// What the daemon keeps beside its recordings has these endings too.
 bool is_daemons_kind(const fs::path& file) {
-  constexpr std::array endings{".cine", ".json", ".jsonl", ".csv", ".part"};
+  constexpr std::array endings{".cine", ".json", ".csv", ".part"};
   return std::ranges::count(endings, file.extension().native()) > 0 ||
          file.filename().native().starts_with('.');
 }
 
 }  // namespace
 
-Confinement::Confinement(const JobSettings& settings, const fs::path& recording_dir)
-    : recordings_(without_links(recording_dir)),
-      queue_(without_links(settings.queue_dir())),
-      roots_{recordings_, without_links(settings.dir)} {
-  std::ranges::transform(settings.roots, std::back_inserter(roots_), without_links);
-  std::ranges::transform(settings.plugins, std::back_inserter(plugins_), without_links);
+Confinement::Confinement(const Setup& setup)
+    : recordings_(without_links(setup.recording_dirs)),
+      roots_(without_links(setup.settings.roots)),
+      private_{without_links(setup.settings.queue_dir()), without_links(setup.state_dir)},
+      plugins_(without_links(setup.settings.plugins)) {
+  roots_.insert(roots_.end(), recordings_.begin(), recordings_.end());
+  roots_.push_back(without_links(setup.settings.dir));
 }
 
 fs::path Confinement::allowed(const fs::path& path) const {
   if (path.empty() || path.native().find('\0') != std::string::npos)
     throw UsageError("a job's path is empty or holds a NUL");
-  fs::path real = without_links(recordings_ / path);
+  fs::path real = without_links(recordings_.front() / path);
+  const auto holds_it = [&](const fs::path& folder) { return contains(folder, real); };
   // One message for all, so that it tells nothing of what lies outside.
-  if (std::ranges::none_of(roots_, [&](const fs::path& root) { return contains(root, real); }))
+  if (std::ranges::none_of(roots_, holds_it))
     throw UsageError(
-        "{:.500} does not lead to where jobs may read and write, which is under {}: move it "
-        "there, or add its folder to jobs.roots in the server's settings file",
-        path.native(), fmt::join(std::vector<std::string>(roots_.begin(), roots_.end()), " and "));
-  if (contains(queue_, real))
-    throw UsageError("{:.500} is among the queue's own files: choose another folder",
+        "{:.500} does not lead to where jobs may read and write ({}): move it there, or add its "
+        "folder to jobs.roots in the server's settings file",
+        path.native(), fmt::join(std::vector<std::string>(roots_.begin(), roots_.end()), ", "));
+  if (std::ranges::any_of(private_, holds_it))
+    throw UsageError("{:.500} is among the daemon's own files: choose another folder",
                      path.native());
   return real;
 }
@@ -76,7 +83,8 @@ fs::path Confinement::writable(const fs::path& path) const {
   for (const fs::path& folder : plugins_)
     if (inside(folder) || contains(folder, real))
       throw UsageError("a job may not write among the plug-ins in {}", folder.native());
-  if (fs::exists(real) && real.parent_path() / "" == recordings_ / "" && is_daemons_kind(real))
+  const auto is_parent = [&](const fs::path& folder) { return folder / real.filename() == real; };
+  if (fs::exists(real) && is_daemons_kind(real) && std::ranges::any_of(recordings_, is_parent))
     throw UsageError("{} exists, and a job never replaces a recording or the daemon's other files",
                      real.native());
   return real;

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "processing/jobs/job_settings.hpp"
+#include "processing/jobs/setup.hpp"
 
 namespace camtrig::jobs {
 
@@ -12,7 +12,7 @@ namespace camtrig::jobs {
 /// recordings.
 class Confinement {
  public:
-  Confinement(const JobSettings& settings, const std::filesystem::path& recording_dir);
+  explicit Confinement(const Setup& setup);
 
   /// For a folder, its entries too.
   std::filesystem::path readable(const std::filesystem::path& path) const;
@@ -23,9 +23,9 @@ class Confinement {
  private:
   std::filesystem::path allowed(const std::filesystem::path& path) const;
 
-  std::filesystem::path recordings_;
-  std::filesystem::path queue_;
+  std::vector<std::filesystem::path> recordings_;
   std::vector<std::filesystem::path> roots_;
+  std::vector<std::filesystem::path> private_;
   std::vector<std::filesystem::path> plugins_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "processing/jobs/confinement.hpp"
 #include "processing/jobs/stage_calls.hpp"
 
 namespace camtrig::jobs {
@@ -184,7 +185,7 @@ void Dispatcher::start(const Conditions& conditions, JobId id) {
   const Attempt attempt(queue_dir_, job);
   try {
     // Links and roots may have changed since it was submitted.
-    conditions.setup->confinement().admit(job);
+    Confinement(*conditions.setup).admit(job);
     attempt.give(order_for(job, *conditions.setup, attempt));
     runner(*job.runner).start(*conditions.setup, job, attempt);
   } catch (const std::exception& error) {

@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "processing/jobs/confinement.hpp"
 #include "processing/jobs/dispatcher.hpp"
 
 namespace camtrig::jobs {
@@ -32,7 +33,8 @@ Dispatcher::Conditions conditions(const std::shared_ptr<const Plan>& plan, Captu
 }
 
 void require_valid(const Limits& limits) {
-  if (limits.seconds != 0 && !(limits.seconds >= 0.001 && limits.seconds <= longest_time_limit))
+  const bool is_a_time = limits.seconds >= 0 && limits.seconds <= longest_time_limit;
+  if (!is_a_time)
     throw UsageError("a time limit of {} s cannot work: give {}", limits.seconds,
                      time_limit_codec().accepts);
   if (limits.bytes != 0 && limits.bytes < least_memory_limit)
@@ -76,7 +78,7 @@ struct Queue::Open {
 Queue::Queue(std::shared_ptr<const Plan> plan, CaptureNeeds capture)
     : plan_(std::move(plan)), capture_(capture) {
   try {
-    resume();
+    if (is_on_disk()) open();
   } catch (const Error& error) {
     spdlog::warn("no jobs can run: {}", error.what());
   }
@@ -99,10 +101,6 @@ void Queue::note(CaptureNeeds capture) {
   const std::lock_guard lock(mutex_);
   if (std::exchange(capture_, capture) != capture && open_)
     open_->dispatcher.update(conditions(plan_, capture_));
-}
-
-void Queue::resume() {
-  if (is_on_disk()) open();
 }
 
 void Queue::run_chains(const Recording& recording) {
@@ -179,7 +177,7 @@ std::string Queue::preview(JobId id) {
   const Job job = find(id);
   if (job.state != State::done)
     throw Error("job {} is {}, so it has no preview", id, name_of(job.state));
-  const fs::path file = plan()->setup.confinement().readable(preview_of(job));
+  const fs::path file = Confinement(plan()->setup).readable(preview_of(job));
   if (read_part(file, 0, 4) != "\x89PNG") throw Error("job {} has no preview", id);
   if (file_size(file) > most_preview_bytes)
     throw Error("{} is too large to send as a preview", file.native());

@@ -29,7 +29,7 @@ struct LogPart {
 /// A request that is wrong throws UsageError; a queue that cannot be used, Error.
 class Queue {
  public:
-  /// Resumes the jobs in `jobs.dir`. If it cannot, it says so in the log, and tries again later.
+  /// Resumes the jobs in `jobs.dir`. If it cannot, it logs why, and tries again at each request.
   Queue(std::shared_ptr<const Plan> plan, CaptureNeeds capture);
   Queue(const Queue&) = delete;
   Queue& operator=(const Queue&) = delete;
@@ -43,8 +43,6 @@ class Queue {
   void note(CaptureNeeds capture);
 
   // These wait for the disk, and some for a child process.
-  /// Takes over the jobs of another daemon that had `jobs.dir` at the start, once it has gone.
-  void resume();
   void run_chains(const Recording& recording);
   Job submit(const Submission& submission);
   /// A job under way stays so until it has stopped.

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <vector>
 
-#include "processing/jobs/confinement.hpp"
 #include "processing/jobs/job_settings.hpp"
 
 namespace camtrig::jobs {
@@ -10,11 +10,10 @@ namespace camtrig::jobs {
 /// All that the queue is told of the daemon.
 struct Setup {
   JobSettings settings;
-  std::filesystem::path recording_dir;
-  std::filesystem::path program;  ///< camtrig itself; absolute.
-
-  Confinement confinement() const { return {settings, recording_dir}; }
-  bool operator==(const Setup&) const = default;
+  /// Absolute. A job's relative paths start at the first.
+  std::vector<std::filesystem::path> recording_dirs;
+  std::filesystem::path state_dir;  ///< The daemon's own files.
+  std::filesystem::path program;    ///< camtrig itself; absolute.
 };
 
 /// What jobs give way to.

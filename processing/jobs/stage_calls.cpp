@@ -4,6 +4,7 @@
 
 #include "config/value_json.hpp"
 #include "processing/jobs/command.hpp"
+#include "processing/jobs/confinement.hpp"
 
 namespace camtrig::jobs {
 namespace {
@@ -31,16 +32,18 @@ void require_plain(const Submission& submission) {
     throw UsageError("name the job's stage: `camtrig stages` lists them");
 }
 
-/// With any path in it made absolute, and checked before the stage sees it.
-std::string settled(const Assignment& assignment, const StageDescription& stage,
-                    const Confinement& confinement) {
-  const config::Entry entry = config::parse_assignment(assignment.text).at(0);
-  const auto setting =
-      std::ranges::find(stage.settings, entry.key, &StageDescription::Setting::key);
-  const std::optional<fs::path> path = config::path().read(entry);
-  if (setting == stage.settings.end() || !setting->is_path || !path) return assignment.text;
-  return fmt::format("{}={}", entry.key,
-                     config::to_text(confinement.readable(assignment.base / *path).native()));
+/// Makes a path absolute, since `camtrig run` knows of only one folder to start from.
+void add_setting(Task& task, const Assignment& assignment, const StageDescription& stage,
+                 const fs::path& start) {
+  task.settings.push_back(assignment.text);
+  for (config::Entry entry : config::parse_assignment(assignment.text)) {
+    entry.base = start / assignment.base;
+    const auto setting =
+        std::ranges::find(stage.settings, entry.key, &StageDescription::Setting::key);
+    if (setting == stage.settings.end() || !setting->is_path) continue;
+    if (const std::optional<fs::path> path = config::path().read(entry))
+      task.settings.push_back(fmt::format("{}={}", entry.key, config::to_text(path->native())));
+  }
 }
 
 }  // namespace
@@ -62,7 +65,7 @@ std::vector<StageDescription> describe_stages(const Setup& setup, const std::str
 
 Job plan_job(const Setup& setup, const Submission& submission) {
   require_plain(submission);
-  const Confinement confinement = setup.confinement();
+  const Confinement confinement(setup);
   Job job{.task = submission.task,
           .priority = submission.priority,
           .limits = submission.limits,
@@ -74,10 +77,11 @@ Job plan_job(const Setup& setup, const Submission& submission) {
   const StageDescription stage = describe_stages(setup, task.stage).at(0);
   if (!stage.error.empty()) throw Error("{}", stage.error);
   for (const Assignment& setting : submission.settings)
-    task.settings.push_back(settled(setting, stage, confinement));
+    add_setting(task, setting, stage, setup.recording_dirs.front());
   job.wants_gpu = stage.has_gpu && task.backend != "cpu";
 
   const Json plan = Json::parse(output_of(run_command(setup, task, "--check")));
+  task.settings = plan.at("assignments");
   job.reads = plan.at("reads");
   job.writes = plan.at("writes");
   // The plan's JSON alters a name that is not UTF-8.

@@ -85,7 +85,8 @@ std::optional<int> StageProcess::status() {
 
 std::int64_t StageProcess::memory() {
   // Finding the family means reading all of /proc, so once it has formed that is done less often.
-  if (++looks_ < 16 || looks_ % 16 == 0) family_ = descendants(getpid());
+  ++looks_;
+  if (looks_ < 16 || looks_ % 16 == 0) family_ = descendants(getpid());
   return memory_of(family_);
 }
 
