@@ -22,7 +22,8 @@ Daemon::Daemon(SettingsBook book, DaemonOptions options)
     : options_(std::move(options)),
       server_(book.settings().control, options_.is_demo,
               {[this](control::Call call) {
-                 inbox_.post([this, call = std::move(call)] { service_.handle(call); });
+                 inbox_.post([this, call = std::move(call)] {
+ call.request.has_job() ? jobs_.handle(call) : service_.handle(call); });
                },
                [this](std::function<void(std::string)> send) {
                  inbox_.post([this, send = std::move(send)] {
@@ -37,7 +38,8 @@ Daemon::Daemon(SettingsBook book, DaemonOptions options)
       journal_(book.settings().state_dir()),
       watchkeeper_([this](const v1::JournalEntry& entry) { note(entry); }),
       tuner_(std::move(book), rig_, !options_.is_demo),
-      service_(rig_, tuner_, journal_, [this] { return shared_alarms(); }) {}
+      service_(rig_, tuner_, journal_, [this] { return shared_alarms(); }),
+ jobs_(settings(), rig_) {}
 
 Daemon::~Daemon() { server_.stop(); }
 
@@ -80,6 +82,7 @@ void Daemon::tend() {
   watchkeeper_.tend();
   journal_.tend();
   tuner_.tend();
+  jobs_.tend();
   service_.subscriptions().tend(
       rig_, [this](const control::Call& call) { return service_.status_for(call); });
   service_manager_.tend(rig_);
@@ -89,7 +92,10 @@ void Daemon::tend() {
 void Daemon::reload(const Idle& idle) {
   ServiceManager::note_reloading();
   try {
-    tuner_.reload(options_.reread(), idle);
+    const SettingsBook fresh = options_.reread();
+    const auto job_plan = jobs_.plan(fresh.settings(), idle);
+    tuner_.reload(fresh, idle);
+    jobs_.change(job_plan);
   } catch (const Error& error) {
     spdlog::error("the settings stay as they were: {}", error.what());
   }
@@ -102,6 +108,7 @@ void Daemon::note(const std::string& camera, const Notice& notice) {
   if (event == nullptr) return;
   service_.note_event(*event);
   hooks_.note_event(settings().hooks, *event);
+  jobs_.note_event(*event);
   options_.on_event(*event);
 }
 

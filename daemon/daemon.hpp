@@ -4,6 +4,7 @@
 
 #include "daemon/control/net/server.hpp"
 #include "daemon/control/service.hpp"
+#include "daemon/jobs/desk.hpp"
 #include "daemon/watch/service_manager.hpp"
 #include "daemon/watch/watchkeeper.hpp"
 
@@ -61,6 +62,7 @@ class Daemon {
   ServiceManager service_manager_;
   Tuner tuner_;
   control::Service service_;
+  jobs::Desk jobs_;
 };
 
 }  // namespace camtrig

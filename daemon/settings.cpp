@@ -37,21 +37,29 @@ config::Schema Settings::schema() {
   recording.declare(section.under("recording"));
   readings.declare(section.under("readings"));
   hooks.declare(section.under("hooks"));
+  jobs.declare(section.under("jobs"));
   for (CameraSettings& camera : cameras) camera.declare(section.under("camera").under(camera.name));
   return schema;
 }
 
 void Settings::check_reload(const Settings& next) const {
   if (next.control != control || next.recording != recording || next.readings != readings ||
-      next.camera_names() != camera_names())
+      next.jobs.dir != jobs.dir || next.camera_names() != camera_names())
     throw UsageError(
-        "the list of cameras, control.*, recording.* and readings.* change only with a restart");
+        "the list of cameras, control.*, recording.*, readings.* and jobs.dir change only with a "
+"restart");
 }
 
 std::vector<std::string> Settings::camera_names() const {
   std::vector<std::string> names(cameras.size());
   std::ranges::transform(cameras, names.begin(), &CameraSettings::name);
   return names;
+}
+
+std::vector<std::filesystem::path> Settings::open_dirs() const {
+  std::vector dirs = jobs.roots;
+  dirs.insert(dirs.end(), {recording.dir, jobs.dir});
+  return dirs;
 }
 
 bool is_within(std::string_view key, std::string_view table) {
@@ -101,7 +109,7 @@ GivenSettings gather_settings(const SettingsInput& input) {
 }
 
 Settings resolve_settings(const config::Entries& entries, const std::vector<std::string>& cameras) {
-  Settings settings;
+  Settings settings{.jobs = {.chains = jobs::named_chains(entries)}};
   for (const std::string& name : cameras) {
     CameraSettings& camera = settings.cameras.emplace_back(CameraSettings{.name = name});
     camera.rules = named_rules(entries, camera.prefix() + "rule.");

@@ -10,6 +10,7 @@
 #include "daemon/readings_log.hpp"
 #include "daemon/watch/hooks.hpp"
 #include "pipeline/camera_settings.hpp"
+#include "processing/jobs/job_settings.hpp"
 
 namespace camtrig {
 
@@ -20,6 +21,7 @@ struct Settings {
   RecordingSettings recording;
   ReadingsLogSettings readings;
   HookSettings hooks;
+  jobs::JobSettings jobs;
   std::vector<CameraSettings> cameras;  ///< At least one.
 
   /// Bound to this object.
@@ -31,7 +33,7 @@ struct Settings {
   /// Where the daemon keeps its own small files.
   std::filesystem::path state_dir() const { return recording.dir / "state"; }
   /// Where a path that comes over the socket may lie.
-  std::vector<std::filesystem::path> open_dirs() const { return {recording.dir}; }
+  std::vector<std::filesystem::path> open_dirs() const;
 };
 
 /// Where the user gave settings; each overrides those before it.

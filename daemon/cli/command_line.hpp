@@ -32,6 +32,7 @@ struct CommandLine {
 
 void add_local_commands(CommandLine& line);
 void add_client_commands(CommandLine& line);
+void add_job_commands(CommandLine& line);
 
 /// A script that completes the parser's commands and options in bash or zsh.
 std::string completion_script(const CLI::App& app, const std::string& shell);

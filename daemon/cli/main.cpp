@@ -27,6 +27,7 @@ int run(int argc, char** argv) {
   app.footer("Start with `camtrig demo`. `camtrig COMMAND --help` describes a command.");
   add_local_commands(line);
   add_client_commands(line);
+  add_job_commands(line);
   const auto refuse = [&](const CLI::Error& error) {
     return app.exit(error) == 0 ? 0 : wrong_usage;
   };

@@ -49,6 +49,7 @@ v1::SettingList current_settings(const v1::Request& request, const SettingsBook&
 v1::SettingList all_settings() {
   Settings settings{.cameras = {{.name = "NAME", .rules = {{"RULE", MotionSettings{}}}}}};
   settings.cameras[0].source.device.features = {{"FEATURE"}};
+  settings.jobs.chains = {{.name = "CHAIN", .steps = {{.name = "STEP", .set = {{"KEY"}}}}}};
   config::Schema schema = settings.schema();
   // The keys that all rules share stand once, and then each kind's own.
   config::Schema own;
