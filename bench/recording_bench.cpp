@@ -17,12 +17,13 @@ namespace camtrig {
 namespace {
 
 constexpr std::size_t file_bytes = std::size_t{1} << 30;
+constexpr std::size_t ring_bytes = std::size_t{256} << 20;
 constexpr std::size_t plain_block = std::size_t{4} << 20;
 
 /// Random pixels, too many for the processor's caches.
 const PageBuffer& ring() {
   static const PageBuffer pixels = [] {
-    PageBuffer buffer(std::size_t{256} << 20);
+    PageBuffer buffer(ring_bytes);
     std::generate_n(reinterpret_cast<std::uint64_t*>(buffer.data()), buffer.size() / 8,
                     std::mt19937_64());
     return buffer;
@@ -69,12 +70,13 @@ void time_writes(benchmark::State& state, Write write) {
   state.SetBytesProcessed(static_cast<std::int64_t>(bytes));
 }
 
-/// As `dd bs=4M oflag=direct conv=fsync`, but with no input to read.
-void write_plain(benchmark::State& state) {
-  time_writes(state, [](const std::filesystem::path& path) {
+/// As `dd bs=4M oflag=direct conv=fsync`, but with no input to read. It goes round the first
+/// `source_bytes` of the ring: all of it as a recorder must, or one block that stays in the cache.
+void write_plain(benchmark::State& state, std::size_t source_bytes) {
+  time_writes(state, [&](const std::filesystem::path& path) {
     const File file(path, O_WRONLY | O_CREAT | O_EXCL | O_DIRECT);
     for (std::size_t at = 0; at < file_bytes; at += plain_block)
-      file.write_at(at, ring().bytes().first(plain_block));
+      file.write_at(at, ring().bytes().subspan(at % source_bytes, plain_block));
     file.sync();
     return file_bytes;
   });
@@ -114,7 +116,8 @@ const FrameLayout large = make_layout(1280, 1024, 8);
 const FrameLayout small = make_layout(256, 256, 8);
 const FrameLayout packed = make_layout(1280, 1024, 12, Packing::lsb12);
 
-BENCHMARK(write_plain)->Apply(once);
+BENCHMARK_CAPTURE(write_plain, whole_ring, ring_bytes)->Apply(once);
+BENCHMARK_CAPTURE(write_plain, one_block, plain_block)->Apply(once);
 BENCHMARK_CAPTURE(write_cine, 1280x1024, large, 16)->Apply(once);
 BENCHMARK_CAPTURE(write_cine, 1280x1024_packed12, packed, 16)->Apply(once);
 BENCHMARK_CAPTURE(write_cine, 256x256, small, 256)->Apply(once);

@@ -1,131 +1,223 @@
 #include "capture/cine_archive.hpp"
 
 #include <fcntl.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdio>
-#include <random>
+#include <nlohmann/json.hpp>
 
+#include "capture/recording_part.hpp"
 #include "capture/sidecar.hpp"
 #include "core/error.hpp"
-#include "core/file.hpp"
+#include "formats/cine_check.hpp"
 
 namespace camtrig {
 namespace {
 
-namespace fs = std::filesystem;
-
-/// Such as "main_20270102T080656.123Z_f58", which sorts by time.
-std::string name_for(const Event& event) {
-  std::string time =
-      utc_text(event.trigger.time).substr(0, std::size("2027-01-02T08:06:56.123") - 1);
-  std::erase_if(time, [](char c) { return c == '-' || c == ':'; });
-  return fmt::format("{}_{}Z_f{}", event.policy->camera, time, event.trigger.number);
-}
-
-/// False if `to` is taken.
-bool rename_if_free(const fs::path& from, const fs::path& to) {
-  int status = renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE);
-  // Network file systems lack that flag, but a new link never replaces either.
-  if (status != 0 && errno == EINVAL) {
-    status = link(from.c_str(), to.c_str());
-    if (status == 0) unlink(from.c_str());
-  }
-  if (status != 0 && errno != EEXIST)
-    throw Error("cannot rename {}: {}", from.native(), errno_text());
-  return status == 0;
-}
-
-struct Shelf {
-  fs::path dir;
+/// What one camera's drafts share.
+struct Desk {
+  std::shared_ptr<Shelves> shelves;
   FrameLayout layout;
   double fps;
   WriteBuffers buffers;
+
+  std::int64_t bytes_of(std::int64_t frames) const {
+    const std::size_t pixels = make_layout(layout.width, layout.height, layout.bits).bytes();
+    return static_cast<std::int64_t>(cine::Tables::end(frames) +
+                                     frames * (sizeof(cine::Annotation) + pixels));
+  }
 };
 
+/// Runs `action`, and has the shelf show its failure.
+template <class Action>
+void on(Shelf& shelf, Action action) {
+  try {
+    action();
+  } catch (const std::exception& error) {
+    shelf.note_fault(error.what());
+    throw;
+  }
+}
+
+/// Throws Error unless there is also room for a sidecar.
+void reserve(const File& file, std::uint64_t begin, std::uint64_t end) {
+  constexpr off_t for_the_sidecar = 64 << 10;
+  errno = posix_fallocate(file.descriptor(), static_cast<off_t>(begin),
+                          static_cast<off_t>(end - begin) + for_the_sidecar);
+  if (errno != 0) throw Error("cannot write {}: {}", file.path().native(), errno_text());
+  file.resize(end);
+}
+
+/// What cannot be read is left out, and the frames' checksums will show it.
+void copy_what_is_left(const File& from, const File& to, std::uint64_t begin, std::uint64_t end) {
+  std::vector<std::byte> buffer(std::size_t{1} << 20);
+  for (std::uint64_t at = begin; at < end; at += buffer.size()) {
+    auto bytes = std::span(buffer).first(std::min<std::uint64_t>(buffer.size(), end - at));
+    try {
+      // A disk that was mounted again has the file, but not under the old descriptor.
+      std::error_code absent;
+      bytes = bytes.first(std::filesystem::exists(from.path(), absent)
+                              ? File(from.path(), O_RDONLY).read_at(at, bytes)
+                              : from.read_at(at, bytes));
+    } catch (const Error&) {
+      continue;
+    }
+    to.write_at(at, bytes);
+  }
+}
+
+/// A frame has the same offset in every file that the recording is tried in. So after a move the
+/// frames that are arriving are written at once, and those that left the ring are copied last.
 class CineDraft final : public Archive::Draft {
  public:
-  CineDraft(Shelf& shelf, const Event& event)
-      : shelf_(shelf),
-        name_(name_for(event)),
-        // The random part keeps two programs that share a directory apart.
-        part_(shelf.dir / fmt::format("{}.{:08x}", name_, std::random_device{}())),
-        writer_(part(".cine"), shelf.layout, shelf.fps, event.trigger,
-                event.policy->extend || event.happening ? event.policy->max_length
-                                                        : event.frames.count()) {}
+  CineDraft(Desk& desk, Event event) : desk_(desk), opening_(std::move(event)) { find_a_shelf(); }
 
   void append(std::span<const FrameView> frames) override {
-    writer_.append(frames, shelf_.buffers);
+    reach_ = std::max(reach_, writer_->offset_of(appended_ += std::ssize(frames)));
+    on(*files_.back().shelf, [&] { writer_->append(frames, desk_.buffers); });
+  }
+
+  void flush() override {
+    const Attempt& current = files_.back();
+    on(*current.shelf, [&] {
+      writer_->flush();
+      if (!current.part.is_in_place())
+        throw Error("{} has vanished", current.part.frames().path().native());
+    });
   }
 
   void finish(Event& event) override {
     Event saved = event;
-    saved.checksum = writer_.finish();
-    for (int copy = 1; saved.path.empty(); ++copy) {
-      saved.path =
-          shelf_.dir / (copy == 1 ? name_ + ".cine" : fmt::format("{}-{}.cine", name_, copy));
-      if (!publish(saved)) saved.path.clear();
-    }
-    File(shelf_.dir, O_RDONLY | O_DIRECTORY).sync();
+    on(*files_.back().shelf, [&] {
+      if (kept_ == 0) {
+        saved.checksum = writer_->finish();
+      } else {
+        gather(saved);
+      }
+      saved.path = files_.back().part.publish(sidecar_json(saved, desk_.layout, desk_.fps));
+    });
+    // One that could not be read may yet yield its frames to a recovery.
+    if (saved.missing == event.missing)
+      for (const Attempt& earlier : files_) earlier.part.remove();
     event = std::move(saved);
   }
 
- private:
-  fs::path part(const char* extension) const { return part_.native() + extension + ".part"; }
-
-  /// The sidecar goes first, so a recording under its final name always has one.
-  bool publish(const Event& event) const {
-    const fs::path sidecar = sidecar_path(event.path);
-    if (fs::exists(event.path) || fs::exists(sidecar)) return false;
-    const std::string text = sidecar_text(event, shelf_.layout, shelf_.fps);
-    const File file(part(".json"), O_WRONLY | O_CREAT | O_TRUNC);
-    file.write_at(0, std::as_bytes(std::span(text)));
-    file.sync();
-    if (!rename_if_free(file.path(), sidecar)) return false;
-    if (rename_if_free(part(".cine"), event.path)) return true;
-    fs::remove(sidecar);
-    return false;
+  void resume(std::int64_t kept) override {
+    appended_ = files_.back().end = kept_ = kept;
+    find_a_shelf();
   }
 
-  Shelf& shelf_;
-  std::string name_;
-  fs::path part_;
-  CineWriter writer_;
+ private:
+  /// A file, and the places in it of the frames that memory no longer has.
+  struct Attempt {
+    Shelf* shelf;
+    RecordingPart part;
+    std::int64_t begin;
+    std::int64_t end;
+  };
+
+  void find_a_shelf() {
+    const auto needed = static_cast<std::uint64_t>(desk_.bytes_of(opening_.frames.count()));
+    std::vector<std::pair<int, Shelf*>> ranked;
+    for (const auto& shelf : desk_.shelves->all)
+      ranked.emplace_back((shelf->fault().empty() ? 0 : 2) + (shelf->free_bytes() < needed),
+                          shelf.get());
+    std::ranges::stable_sort(ranked, {}, &std::pair<int, Shelf*>::first);
+    for (const auto& choice : ranked) {
+      try {
+        return on(*choice.second, [&] { go_on_in(*choice.second); });
+      } catch (const std::exception&) {
+        if (choice == ranked.back()) throw;
+      }
+    }
+  }
+
+  void go_on_in(Shelf& shelf) {
+    shelf.prepare();
+    if (!files_.empty() && files_.back().shelf == &shelf && files_.back().part.is_in_place())
+      return start_writer(files_.back().part);
+    RecordingPart part(shelf.dir(), opening_);
+    try {
+      start_writer(part);
+    } catch (const std::exception&) {
+      part.remove();
+      throw;
+    }
+    if (!files_.empty() && files_.back().begin == files_.back().end) {
+      files_.back().part.remove();
+      files_.pop_back();
+    }
+    files_.push_back({&shelf, std::move(part), kept_, kept_});
+  }
+
+  void start_writer(const RecordingPart& part) {
+    // A disk that is still full says so now, and is spared the writing of every frame again.
+    if (reach_ > 0) reserve(part.frames(), writer_->offset_of(0), reach_);
+    const EventPolicy& policy = *opening_.policy;
+    const bool may_grow = policy.extend || opening_.happening;
+    writer_ = std::make_unique<CineWriter>(
+        File(part.frames().path(), O_RDWR), desk_.layout, desk_.fps, opening_.trigger,
+        may_grow ? policy.max_length : opening_.frames.count(), kept_);
+    part.write_opening(sidecar_json(opening_, desk_.layout, desk_.fps));
+  }
+
+  /// Frames that only a failing disk had are not taken on trust: any that it lost are listed.
+  void gather(Event& event) {
+    writer_->flush();
+    const File& file = files_.back().part.frames();
+    for (const Attempt& earlier : std::span(files_).first(files_.size() - 1))
+      copy_what_is_left(earlier.part.frames(), file, writer_->offset_of(earlier.begin),
+                        writer_->offset_of(earlier.end));
+    file.sync();
+    const CineCheck found = mend_cine(file, event.trigger.number);
+    if (found.stored.empty()) throw NothingToSave("the disk failed, and lost every frame of it");
+    event.checksum = found.checksum;
+    event.missing = gaps_in(event.frames, found.stored);
+  }
+
+  Desk& desk_;
+  const Event opening_;
+  std::vector<Attempt> files_;  ///< The one being written is the last.
+  std::unique_ptr<CineWriter> writer_;
+  std::int64_t kept_ = 0;
+  std::int64_t appended_ = 0;
+  std::uint64_t reach_ = 0;  ///< The end of the furthest frame that was ever appended.
 };
 
 class CineArchive final : public Archive {
  public:
-  CineArchive(const fs::path& dir, const FrameLayout& layout, double fps)
-      : shelf_{dir, layout, fps, {}} {
-    prepare_recording_dir(shelf_.dir);
-  }
+  CineArchive(std::shared_ptr<Shelves> shelves, const FrameLayout& layout, double fps)
+      : desk_{std::move(shelves), layout, fps, {}} {}
+  ~CineArchive() override { desk_.shelves->event_bytes -= event_bytes_; }
 
   std::unique_ptr<Draft> begin(const Event& event) override {
-    // It may have been tidied away while the camera waited.
-    prepare_recording_dir(shelf_.dir);
-    return std::make_unique<CineDraft>(shelf_, event);
+    return std::make_unique<CineDraft>(desk_, event);
+  }
+
+  bool retries() const override { return desk_.shelves->retries; }
+
+  void expect(std::int64_t frames) override {
+    const std::int64_t bytes = desk_.bytes_of(frames);
+    desk_.shelves->event_bytes += bytes - event_bytes_.exchange(bytes);
   }
 
  private:
-  Shelf shelf_;
+  Desk desk_;
+  std::atomic<std::int64_t> event_bytes_ = 0;
 };
 
 }  // namespace
 
-void prepare_recording_dir(const fs::path& dir) {
-  std::error_code error;
-  fs::create_directories(dir, error);
-  if (!error && access(dir.c_str(), W_OK | X_OK) != 0) error.assign(errno, std::generic_category());
-  if (error)
-    throw Error("cannot save recordings in {}: {}; name a directory that can be written to",
-                dir.native(), error.message());
+std::unique_ptr<Archive> open_cine_archive(std::shared_ptr<Shelves> shelves,
+                                           const FrameLayout& layout, double fps) {
+  return std::make_unique<CineArchive>(std::move(shelves), layout, fps);
 }
 
-std::unique_ptr<Archive> open_cine_archive(const fs::path& dir, const FrameLayout& layout,
-                                           double fps) {
-  return std::make_unique<CineArchive>(dir, layout, fps);
+std::unique_ptr<Archive> open_cine_archive(const std::filesystem::path& dir,
+                                           const FrameLayout& layout, double fps) {
+  auto shelves = std::make_shared<Shelves>();
+  shelves->all.push_back(std::make_unique<Shelf>(dir));
+  return open_cine_archive(std::move(shelves), layout, fps);
 }
 
 }  // namespace camtrig

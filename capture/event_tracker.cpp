@@ -83,6 +83,8 @@ void EventTracker::advance(FrameNumber now, std::span<const Run> runs) {
     close(open);
     return true;
   });
+  if (recorder_ != nullptr && recorder_->unfinished() > 0)
+    recorder_->set_crowded(history_.held_slots() + std::max(promised_to_, now) - now > budget_ / 2);
 }
 
 void EventTracker::close_all(FrameNumber last, EndReason reason) {

@@ -7,7 +7,7 @@ namespace camtrig {
 History::History(Ring& ring, bool keeps_pixels)
     : ring_(ring),
       keeps_pixels_(keeps_pixels),
-      in_history_(ring.arena.slots()),
+      lists_(ring.arena.slots()),
       holds_(ring.arena.slots()) {}
 
 void History::set_length(std::int64_t frames) {
@@ -15,11 +15,21 @@ void History::set_length(std::int64_t frames) {
   entries_.set_capacity(frames);
 }
 
+void History::set_replay_length(std::int64_t frames) {
+  while (std::ssize(replayable_) > frames) expire_oldest_replayable();
+  replayable_.set_capacity(frames);
+}
+
 void History::add(Slot slot) {
   if (entries_.full()) expire_oldest();
   entries_.push_back({ring_.stamp(slot).number, slot, ring_.stamp(slot).time});
-  in_history_[slot] = keeps_pixels_;
-  if (!keeps_pixels_) ring_.freed.push(slot);
+  lists_[slot] = keeps_pixels_ ? 1 : 0;
+  if (replayable_.capacity() > 0) {
+    if (replayable_.full()) expire_oldest_replayable();
+    replayable_.push_back(slot);
+    ++lists_[slot];
+  }
+  if (lists_[slot] == 0) ring_.freed.push(slot);
 }
 
 std::optional<Slot> History::find(FrameNumber number) const {
@@ -55,15 +65,22 @@ void History::hold(Slot slot) {
 void History::release(Slot slot) {
   if (--holds_[slot] != 0) return;
   --held_slots_;
-  if (!in_history_[slot]) ring_.freed.push(slot);
+  if (lists_[slot] == 0) ring_.freed.push(slot);
 }
 
 void History::expire_oldest() {
   const Slot slot = entries_.front().slot;
   entries_.pop_front();
-  if (!keeps_pixels_) return;
-  in_history_[slot] = false;
-  if (!is_held(slot)) ring_.freed.push(slot);
+  if (keeps_pixels_) leave(slot);
+}
+
+void History::expire_oldest_replayable() {
+  leave(replayable_.front());
+  replayable_.pop_front();
+}
+
+void History::leave(Slot slot) {
+  if (--lists_[slot] == 0 && !is_held(slot)) ring_.freed.push(slot);
 }
 
 }  // namespace camtrig

@@ -25,6 +25,9 @@ class History {
   /// How many frames to keep from now on, the newest included.
   void set_length(std::int64_t frames);
 
+  /// So many of the newest frames keep their pixels in any case, for a replay of their analysis.
+  void set_replay_length(std::int64_t frames);
+
   /// A frame that has just been decided. Only this expires older ones, so analysis that lags
   /// never eats into them.
   void add(Slot slot);
@@ -51,11 +54,14 @@ class History {
 
  private:
   void expire_oldest();
+  void expire_oldest_replayable();
+  void leave(Slot slot);
 
   Ring& ring_;
   bool keeps_pixels_;
   boost::circular_buffer<Entry> entries_;
-  std::vector<bool> in_history_;
+  boost::circular_buffer<Slot> replayable_;
+  std::vector<std::uint8_t> lists_;  ///< In how many of those two a slot keeps its pixels.
   std::vector<std::uint32_t> holds_;
   std::int64_t held_slots_ = 0;
 };

@@ -32,6 +32,7 @@ void Inlet::publish(Slot slot, const FrameStamp& stamp) {
   advance_to(stamp);
   ring_.labels[slot] = {latest_, std::exchange(gap_cause_, LossCause::source)};
   ring_.filled.push(slot);
+  ring_.published.store(++published_, std::memory_order_relaxed);
   ring_.decider_bell.ring();
 }
 

@@ -44,6 +44,7 @@ class Inlet {
   Ring& ring_;
   boost::dynamic_bitset<> free_;
   std::size_t last_taken_;
+  std::int64_t published_ = 0;
   FrameStamp latest_{.number = ring_.first_frame - 1};
   LossCause gap_cause_ = LossCause::source;
 };

@@ -1,44 +1,123 @@
 #include "capture/recording_store.hpp"
 
-#include <mutex>
-#include <utility>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <csignal>
+#include <future>
+#include <thread>
 
 #include "capture/cine_archive.hpp"
+#include "capture/recovery.hpp"
+#include "capture/retention.hpp"
 
 namespace camtrig {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto watch_period = 1s;
+/// Cameras wait no longer for recovery, which then goes on beside them.
+constexpr auto recovery_head_start = 1s;
+constexpr int events_of_warning = 3;
+
+void watch(const std::stop_token& stop, Shelf& shelf, const RecordingSettings& settings) {
+  Retention retention(shelf, settings);
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any only_stop;
+  for (bool last = false; !last;
+       only_stop.wait_for(lock, stop, watch_period, [] { return false; })) {
+    last = stop.stop_requested();
+    retention.enforce();
+    shelf.inspect();
+  }
+}
+
+/// In a storm of overlapping events, each has files open.
+void allow_many_files() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+}  // namespace
 
 struct RecordingStore::Parts {
   const RecordingSettings settings;
-  std::uint64_t free_bytes = 0;
-  std::mutex mutex;
-  std::map<std::string, std::string> alarms;
-  std::vector<News> news;
+  std::shared_ptr<Shelves> shelves = std::make_shared<Shelves>();
+  // Threads for each shelf, so that one which hangs holds up no other.
+  std::vector<std::jthread> watchers;
+  std::vector<std::future<void>> recoveries;
 };
 
 RecordingStore::RecordingStore(const RecordingSettings& settings) : parts_(new Parts{settings}) {
-  prepare_recording_dir(settings.dir);
-  parts_->free_bytes = std::filesystem::space(settings.dir).available;
+  allow_many_files();
+  std::signal(SIGXFSZ, SIG_IGN);
+  parts_->shelves->retries = settings.retry;
+  auto& shelves = parts_->shelves->all;
+  for (const std::filesystem::path& dir : dirs()) {
+    Shelf& shelf = *shelves.emplace_back(std::make_unique<Shelf>(dir));
+    try {
+      shelf.prepare();
+    } catch (const Error& error) {
+      shelf.note_fault(error.what());
+    }
+  }
+  if (std::ranges::none_of(shelves, [](const auto& shelf) { return shelf->fault().empty(); }))
+    throw Error("{}", shelves.front()->fault());
+
+  for (const auto& shelf : shelves) {
+    parts_->recoveries.push_back(
+        std::async(std::launch::async, recover_recordings, std::ref(*shelf)));
+    parts_->watchers.emplace_back(watch, std::ref(*shelf), std::cref(parts_->settings));
+  }
+  const auto deadline = std::chrono::steady_clock::now() + recovery_head_start;
+  for (const auto& recovery : parts_->recoveries) recovery.wait_until(deadline);
 }
 
 RecordingStore::~RecordingStore() = default;
 
 std::unique_ptr<Archive> RecordingStore::archive_for(const FrameLayout& layout, double fps) {
-  return open_cine_archive(parts_->settings.dir, layout, fps);
+  return open_cine_archive(parts_->shelves, layout, fps);
 }
 
 std::map<std::string, std::string> RecordingStore::alarms() const {
-  const std::scoped_lock lock(parts_->mutex);
-  return parts_->alarms;
+  std::map<std::string, std::string> alarms;
+  const auto raise = [&](const char* name, const std::string& reason) {
+    std::string& reasons = alarms[name];
+    reasons += reasons.empty() ? reason : "; " + reason;
+  };
+  const double least =
+      std::max(static_cast<double>(events_of_warning * parts_->shelves->event_bytes),
+               settings().warn_below.value_or(config::Amount{}).count);
+  for (const auto& shelf : parts_->shelves->all) {
+    if (const std::string fault = shelf->fault(); !fault.empty()) raise("disk_failing", fault);
+    if (const auto free = shelf->free_bytes(); free && static_cast<double>(*free) < least)
+      raise("disk_low", fmt::format("{} has less than {} free: make room there",
+                                    shelf->dir().native(), config::size_text(least)));
+  }
+  return alarms;
 }
 
-std::vector<RecordingStore::News> RecordingStore::take_news() {
-  const std::scoped_lock lock(parts_->mutex);
-  return std::exchange(parts_->news, {});
+std::vector<News> RecordingStore::take_news() {
+  std::vector<News> news;
+  for (const auto& shelf : parts_->shelves->all)
+    std::ranges::move(shelf->take_news(), std::back_inserter(news));
+  return news;
 }
 
-std::uint64_t RecordingStore::free_bytes() const { return parts_->free_bytes; }
+std::uint64_t RecordingStore::free_bytes() const {
+  return parts_->shelves->all.front()->free_bytes().value_or(0);
+}
 
-std::vector<std::filesystem::path> RecordingStore::dirs() const { return {parts_->settings.dir}; }
+std::vector<std::filesystem::path> RecordingStore::dirs() const {
+  std::vector dirs{settings().dir};
+  if (settings().second_dir) dirs.push_back(*settings().second_dir);
+  return dirs;
+}
 
 const RecordingSettings& RecordingStore::settings() const { return parts_->settings; }
 

@@ -9,20 +9,17 @@
 
 #include "capture/archive.hpp"
 #include "capture/recording_settings.hpp"
+#include "capture/shelf.hpp"
 
 namespace camtrig {
 
-/// A daemon's directories of recordings, looked after by a thread of its own. Any thread may call
-/// it, and only the constructor, `archive_for` and the destructor may wait for a disk.
+/// A daemon's directories of recordings, looked after by threads of its own. Any thread may call
+/// it, and only the constructor and the destructor may wait for a disk.
 class RecordingStore {
  public:
-  /// A line for the log, such as that a killed recording was recovered.
-  struct News {
-    bool is_warning = false;
-    std::string text;
-  };
+  using News = camtrig::News;
 
-  /// Throws Error if recordings cannot be saved.
+  /// Starts to recover killed recordings. Throws Error if no directory can be written to.
   explicit RecordingStore(const RecordingSettings& settings);
   ~RecordingStore();
 

@@ -53,7 +53,10 @@ struct Ring {
   Doorbell source_bell;
   std::array<std::atomic<std::int64_t>, loss_cause_names.size()> lost{};
 
-  std::atomic<bool> stop_wanted = false;
+  /// How many frames have gone into `filled`. On its own cache line, as it changes with each.
+  alignas(64) std::atomic<std::int64_t> published = 0;
+
+  alignas(64) std::atomic<bool> stop_wanted = false;
   std::atomic<bool> ended = false;  ///< Publishes `ending`.
   Ending ending;
   /// Publishes `link`. No frame is queued until the deciding thread has cleared it.

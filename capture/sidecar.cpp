@@ -4,6 +4,7 @@
 
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "core/error.hpp"
 #include "formats/cine_check.hpp"
@@ -13,21 +14,8 @@ namespace {
 
 constexpr const char* format_name = "camtrig recording";
 
-Json ranges_json(const std::vector<FrameRange>& ranges) {
-  Json list = Json::array();
-  for (const FrameRange& range : ranges) list.push_back({range.first, range.last});
-  return list;
-}
-
-std::vector<FrameRange> gaps_in(FrameRange whole, const std::vector<FrameRange>& present) {
-  std::vector<FrameRange> gaps;
-  FrameNumber next = whole.first;
-  for (const FrameRange& range : present) {
-    if (range.first != next) gaps.push_back({next, range.first - 1});
-    next = range.last + 1;
-  }
-  if (next != whole.last + 1) gaps.push_back({next, whole.last});
-  return gaps;
+bool is_sidecar(const Json& json) {
+  return json.is_object() && json.value("format", Json()) == format_name;
 }
 
 void compare(const Json& sidecar, const std::filesystem::path& recording,
@@ -51,6 +39,23 @@ void compare(const Json& sidecar, const std::filesystem::path& recording,
 }
 
 }  // namespace
+
+Json ranges_json(const std::vector<FrameRange>& ranges) {
+  Json list = Json::array();
+  for (const FrameRange& range : ranges) list.push_back({range.first, range.last});
+  return list;
+}
+
+std::vector<FrameRange> gaps_in(FrameRange whole, const std::vector<FrameRange>& present) {
+  std::vector<FrameRange> gaps;
+  FrameNumber next = whole.first;
+  for (const FrameRange& range : present) {
+    if (range.first != next) gaps.push_back({next, range.first - 1});
+    next = range.last + 1;
+  }
+  if (next != whole.last + 1) gaps.push_back({next, whole.last});
+  return gaps;
+}
 
 std::string utc_text(UtcTime time) {
   const auto second = std::chrono::floor<std::chrono::seconds>(time);
@@ -89,7 +94,7 @@ Json event_json(const Event& event) {
   return json;
 }
 
-std::string sidecar_text(const Event& event, const FrameLayout& layout, double fps) {
+Json sidecar_json(const Event& event, const FrameLayout& layout, double fps) {
   Json json = {{"format", format_name}, {"version", sidecar_version}};
   json.update(event_json(event));
   json.update({{"width", layout.width},
@@ -103,7 +108,15 @@ std::string sidecar_text(const Event& event, const FrameLayout& layout, double f
     json.update({{"clock", time_source_names.at(static_cast<int>(event.trigger.clock))},
                  {"camera_time_ns", event.trigger.camera_time.count()},
                  {"device", config::as_json(*event.device)}});
-  return json_text(json, 2) + "\n";
+  return json;
+}
+
+std::optional<Json> read_sidecar(const std::filesystem::path& path) {
+  // A stream buffer throws at a read error, and copying it to another stream catches that.
+  std::stringstream text;
+  text << std::ifstream(path).rdbuf();
+  Json json = Json::parse(text.str(), nullptr, false);
+  return is_sidecar(json) ? std::optional(std::move(json)) : std::nullopt;
 }
 
 std::filesystem::path sidecar_path(const std::filesystem::path& recording) {
@@ -118,7 +131,7 @@ std::optional<Json> check_recording(const std::filesystem::path& recording,
     std::ifstream file(path);
     if (!file) throw Error("cannot open {}: {}", path.native(), errno_text());
     Json sidecar = Json::parse(file);
-    if (!sidecar.is_object() || sidecar.value("format", Json()) != format_name) return std::nullopt;
+    if (!is_sidecar(sidecar)) return std::nullopt;
     compare(sidecar, recording, layout);
     return sidecar;
   } catch (const Json::exception& error) {

@@ -19,7 +19,14 @@ std::string utc_text(UtcTime time);
 Json event_json(const Event& event);
 
 /// All that is stored beside a recording.
-std::string sidecar_text(const Event& event, const FrameLayout& layout, double fps);
+Json sidecar_json(const Event& event, const FrameLayout& layout, double fps);
+
+/// Nothing if the file is absent, damaged or not one of our sidecars.
+std::optional<Json> read_sidecar(const std::filesystem::path& path);
+
+/// The frames of `whole` that are not `present`.
+std::vector<FrameRange> gaps_in(FrameRange whole, const std::vector<FrameRange>& present);
+Json ranges_json(const std::vector<FrameRange>& ranges);
 
 std::filesystem::path sidecar_path(const std::filesystem::path& recording);
 

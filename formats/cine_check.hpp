@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/file.hpp"
 #include "core/frame.hpp"
 
 namespace camtrig {
@@ -15,5 +16,9 @@ struct CineCheck {
 
 /// Reads all of one of our recordings. Throws Error if it is damaged, or not ours.
 CineCheck check_cine(const std::filesystem::path& path);
+
+/// Finishes a recording whose writing was cut off or disturbed: reads it from the disk, and lists
+/// the frames that pass their checksums, if any do. It can itself be cut off, and run again.
+CineCheck mend_cine(const File& file, FrameNumber trigger);
 
 }  // namespace camtrig

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "formats/cine_header.hpp"
 #include "formats/raw_bytes.hpp"
 
 namespace camtrig::cine {
@@ -14,6 +13,8 @@ constexpr std::uint64_t times_at = our_header_bytes + sizeof(BlockHead);
 std::uint64_t exposures_at(std::int64_t frames) {
   return times_at + 8 * frames + sizeof(BlockHead);
 }
+
+std::uint64_t offsets_at(std::int64_t frames) { return exposures_at(frames) + 4 * frames; }
 
 template <class T>
 void write_entries(const File& file, std::uint64_t table_at, std::int64_t first,
@@ -30,41 +31,54 @@ void write_block_head(const File& file, std::uint64_t table_at, std::uint16_t ta
 
 }  // namespace
 
-std::uint64_t Tables::offsets_at(std::int64_t frames) { return exposures_at(frames) + 4 * frames; }
+Tables::Tables(const Recording& recording)
+    : recording_(recording),
+      capacity_(static_cast<std::int64_t>((recording.frames_at - end(0)) / (end(1) - end(0)))) {}
 
 std::uint64_t Tables::end(std::int64_t frames) { return offsets_at(frames) + 8 * frames; }
 
-void Tables::add(const File& file, const FrameStamp& stamp) {
-  times_.push_back(to_fixed_point(stamp.time.time_since_epoch()) & time_mask);
-  exposures_.push_back(std::min<std::uint64_t>(to_fixed_point(stamp.exposure), UINT32_MAX));
+void Tables::add(const File& file, const Annotation& frame, std::int64_t place) {
+  ++recording_.frames;
+  if (frame.number < recording_.trigger.number) ++recording_.frames_before_trigger;
+  checksum_.add(frame.checksum);
+  append_to_ranges(places_, place);
+  times_.push_back(to_fixed_point(frame.time.time_since_epoch()) & time_mask);
+  exposures_.push_back(std::min<std::uint64_t>(to_fixed_point(frame.exposure), UINT32_MAX));
   if (std::ssize(times_) == batch) flush(file);
 }
 
-void Tables::finish(const File& file, std::uint64_t frames_at, std::uint64_t frame_step) {
+std::string Tables::finish(const File& file) {
   flush(file);
-  const std::int64_t frames = flushed_;
+  const std::int64_t frames = recording_.frames;
   for (std::int64_t first = 0; first < frames; first += batch) {
     exposures_.resize(std::min(batch, frames - first));
-    file.read_at(exposures_at(max_frames_) + 4 * first,
+    file.read_at(exposures_at(capacity_) + 4 * first,
                  std::as_writable_bytes(std::span(exposures_)));
     write_entries(file, exposures_at(frames), first, exposures_);
   }
+  recording_.offsets_at = offsets_at(frames);
   std::vector<std::uint64_t> offsets;
-  for (std::int64_t first = 0; first < frames; first += batch) {
-    offsets.clear();
-    for (std::int64_t frame = first; frame < std::min(first + batch, frames); ++frame)
-      offsets.push_back(frames_at + frame * frame_step);
-    write_entries(file, offsets_at(frames), first, offsets);
+  std::int64_t listed = 0;
+  for (const FrameRange& run : places_) {
+    for (std::int64_t place = run.first; place <= run.last; ++place) {
+      offsets.push_back(frame_offset(recording_, place));
+      if (++listed % batch != 0 && listed != frames) continue;
+      write_entries(file, recording_.offsets_at, listed - std::ssize(offsets), offsets);
+      offsets.clear();
+    }
   }
   write_block_head(file, times_at, times_tag, 8 * frames);
   write_block_head(file, exposures_at(frames), exposures_tag, 4 * frames);
+  write_header(file, recording_);
+  file.sync();
+  return checksum_.text();
 }
 
 /// Until the count is known, exposures wait where the longest recording would have them.
 void Tables::flush(const File& file) {
-  write_entries(file, times_at, flushed_, times_);
-  write_entries(file, exposures_at(max_frames_), flushed_, exposures_);
-  flushed_ += std::ssize(times_);
+  const std::int64_t first = recording_.frames - std::ssize(times_);
+  write_entries(file, times_at, first, times_);
+  write_entries(file, exposures_at(capacity_), first, exposures_);
   times_.clear();
   exposures_.clear();
 }

@@ -1,35 +1,52 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "core/file.hpp"
 #include "core/frame.hpp"
+#include "formats/checksum.hpp"
+#include "formats/cine_header.hpp"
 
 namespace camtrig::cine {
 
-/// Writes a recording's tables of times, exposures and frame offsets, in constant memory. They lie
-/// between the header and the frames, in room that is reserved for `max_frames`.
+/// Where the frame in place `place` of a recording starts. Places count from 0.
+constexpr std::uint64_t frame_offset(const Recording& recording, std::int64_t place) {
+  return recording.frames_at + place * (sizeof(Annotation) + recording.layout.bytes());
+}
+
+/// Adds a number that is above all those in `ranges`.
+inline void append_to_ranges(std::vector<FrameRange>& ranges, std::int64_t number) {
+  if (ranges.empty() || ranges.back().last + 1 != number) ranges.push_back({number, number});
+  ranges.back().last = number;
+}
+
+/// Writes what lists a recording's frames, in constant memory: the header, and the tables of times,
+/// exposures and offsets, which lie between it and `frames_at`.
 class Tables {
  public:
-  explicit Tables(std::int64_t max_frames) : max_frames_(max_frames) {}
+  explicit Tables(const Recording& recording);
 
-  /// Where the table of offsets starts, and where it ends, in a recording of `frames`.
-  static std::uint64_t offsets_at(std::int64_t frames);
+  /// The size of the header and the tables, for so many frames.
   static std::uint64_t end(std::int64_t frames);
+  /// How many frames they have room for.
+  std::int64_t capacity() const { return capacity_; }
 
-  void add(const File& file, const FrameStamp& stamp);
+  void add(const File& file, const Annotation& frame, std::int64_t place);
 
-  /// The frames lie from `frames_at` on, one every `frame_step` bytes.
-  void finish(const File& file, std::uint64_t frames_at, std::uint64_t frame_step);
+  /// Returns the recording's checksum, once the disk has the whole file.
+  std::string finish(const File& file);
 
  private:
   void flush(const File& file);
 
-  std::int64_t max_frames_;
-  std::int64_t flushed_ = 0;
+  Recording recording_;
+  std::int64_t capacity_;
+  std::vector<FrameRange> places_;
   std::vector<std::uint64_t> times_;
   std::vector<std::uint32_t> exposures_;
+  RecordingChecksum checksum_;
 };
 
 }  // namespace camtrig::cine

@@ -24,18 +24,23 @@ cine::Recording plan_recording(const FrameLayout& layout, double fps, const Fram
           .fps = fps,
           .trigger = trigger,
           .frames_at = (cine::Tables::end(max_frames) + block - 1) / block * block,
-          .offsets_at = cine::Tables::offsets_at(0)};
+          .offsets_at = cine::Tables::end(0)};
 }
 
 }  // namespace
 
 CineWriter::CineWriter(const std::filesystem::path& path, const FrameLayout& layout, double fps,
                        FrameStamp trigger, std::int64_t max_frames)
+    : CineWriter(File(path, O_RDWR | O_CREAT | O_EXCL), layout, fps, trigger, max_frames, 0) {}
+
+CineWriter::CineWriter(File file, const FrameLayout& layout, double fps, FrameStamp trigger,
+                       std::int64_t max_frames, std::int64_t skipped)
     : recording_(plan_recording(layout, fps, trigger, max_frames)),
       max_frames_(max_frames),
-      file_(path, O_RDWR | O_CREAT | O_EXCL),
-      stream_(path, recording_.frames_at),
-      tables_(max_frames),
+      next_place_(skipped),
+      file_(std::move(file)),
+      stream_(file_.path(), offset_of(skipped)),
+      tables_(recording_),
       rows_(layout) {
   // A limit on file size must fail the write, not end the process.
   std::signal(SIGXFSZ, SIG_IGN);
@@ -43,7 +48,7 @@ CineWriter::CineWriter(const std::filesystem::path& path, const FrameLayout& lay
 }
 
 void CineWriter::append(std::span<const FrameView> frames, WriteBuffers& buffers) {
-  if (recording_.frames + std::ssize(frames) > max_frames_)
+  if (next_place_ + std::ssize(frames) > max_frames_)
     throw Error("{} has room for only {} frames", file_.path().native(), max_frames_);
   for (const FrameView& frame : frames) append_frame(frame, buffers);
   stream_.release(buffers);
@@ -51,11 +56,7 @@ void CineWriter::append(std::span<const FrameView> frames, WriteBuffers& buffers
 
 std::string CineWriter::finish() {
   stream_.finish();
-  tables_.finish(file_, recording_.frames_at, sizeof(cine::Annotation) + recording_.layout.bytes());
-  recording_.offsets_at = cine::Tables::offsets_at(recording_.frames);
-  cine::write_header(file_, recording_);
-  file_.sync();
-  return checksum_.text();
+  return tables_.finish(file_);
 }
 
 void CineWriter::append_frame(const FrameView& frame, WriteBuffers& buffers) {
@@ -73,11 +74,8 @@ void CineWriter::append_frame(const FrameView& frame, WriteBuffers& buffers) {
   for (int y = recording_.layout.height - 1; y >= 0; --y)
     stream_.write(rows_.row(frame.pixels, y), buffers);
 
-  tables_.add(file_, stamp);
-  checksum_.add(annotation.checksum);
+  tables_.add(file_, annotation, next_place_++);
   last_number_ = stamp.number;
-  ++recording_.frames;
-  if (stamp.number < recording_.trigger.number) ++recording_.frames_before_trigger;
 }
 
 }  // namespace camtrig

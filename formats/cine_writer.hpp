@@ -30,10 +30,21 @@ class CineWriter {
   /// of 20 bytes a frame. `fps` is 0 if unknown.
   CineWriter(const std::filesystem::path& path, const FrameLayout& layout, double fps,
              FrameStamp trigger, std::int64_t max_frames);
+  /// Writes into a file that exists, and leaves the places of the first `skipped` frames as they
+  /// are. If there are any, end with `flush` and `mend_cine` instead of `finish`.
+  CineWriter(File file, const FrameLayout& layout, double fps, FrameStamp trigger,
+             std::int64_t max_frames, std::int64_t skipped);
 
   /// Frame numbers must rise. On return the pixels are no longer needed, though their write may
   /// still be under way: if it fails, a later call throws.
   void append(std::span<const FrameView> frames, WriteBuffers& buffers);
+
+  /// Returns once the disk has accepted every frame so far.
+  void flush() { stream_.flush(); }
+  /// Where in the file the frame goes that has so many before it.
+  std::uint64_t offset_of(std::int64_t place) const {
+    return cine::frame_offset(recording_, place);
+  }
 
   /// Writes the tables and the header, and returns once the disk has everything. The result is the
   /// checksum of the frames' numbers and pixels, as "xxh3:" and 16 hex digits.
@@ -44,12 +55,12 @@ class CineWriter {
 
   cine::Recording recording_;
   std::int64_t max_frames_;
+  std::int64_t next_place_;
   FrameNumber last_number_ = -1;
   File file_;
   DirectStream stream_;
   cine::Tables tables_;
   PlainRows rows_;
-  RecordingChecksum checksum_;
 };
 
 }  // namespace camtrig

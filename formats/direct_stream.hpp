@@ -20,7 +20,7 @@ class DirectStream {
  public:
   static constexpr std::size_t block_bytes = 4096;
 
-  /// `path` exists, and `offset` is a multiple of `block_bytes`.
+  /// `path` exists. What it holds before `offset` stays.
   DirectStream(const std::filesystem::path& path, std::uint64_t offset);
 
   /// Takes one of the `buffers`, if the stream holds none, and keeps it until `release`.
@@ -31,11 +31,14 @@ class DirectStream {
 
   /// After `release`: writes the last partial block and waits for all writes.
   void finish();
+  /// The same, but the stream can go on, and the page cache is not taken for the disk.
+  void flush();
 
  private:
   void acquire(WriteBuffers& buffers);
 
   std::shared_ptr<const File> file_;
+  bool is_direct_;
   std::uint64_t offset_;         ///< Of the first byte that no write was started for.
   std::span<std::byte> buffer_;  ///< Empty while none is held.
   std::size_t filled_ = 0;

@@ -1,8 +1,8 @@
 if(CAMTRIG_CUDA)
   add_subdirectory(runtime)
   camtrig_library(gpu
-    ceilings.cpp cub_histogram.cu gpu_analyser.cpp lane.cpp measure_kernel.cu measure_shape.cpp
-    score_kernels.cu)
+    backups.cpp ceilings.cpp cub_histogram.cu gpu_analyser.cpp lane.cpp measure_kernel.cu
+    measure_shape.cpp score_kernels.cu)
   target_link_libraries(camtrig_gpu PRIVATE camtrig_gpu_runtime)
 else()
   camtrig_library(gpu without_cuda.cpp)

@@ -5,6 +5,7 @@
 #include <deque>
 #include <utility>
 
+#include "gpu/backups.hpp"
 #include "gpu/lane.hpp"
 
 namespace camtrig::gpu {
@@ -35,7 +36,7 @@ std::size_t count_runs(std::span<const Slot> slots) {
 
 /// Deals batches to the lanes in turn. Copying and measuring overlap freely, and so does scoring
 /// within an epoch; learning passes from lane to lane in frame order.
-class GpuAnalyser final : public Analyser {
+class GpuAnalyser final : public FallibleAnalyser {
  public:
   GpuAnalyser(const Arena& arena, const Analysis& analysis, const AnalyserOptions& options)
       : work_{arena,
@@ -65,7 +66,11 @@ class GpuAnalyser final : public Analyser {
     for (int i = 0; i < options.streams; ++i) lanes_.emplace_back(work_);
   }
 
-  int room() const override { return in_flight_ < lanes_.size() ? work_.max_batch : 0; }
+  int room() const override {
+    // Nothing may follow a frame that might have to be launched again.
+    if (in_flight_ > 0 && lanes_[newest_].was_called()) return 0;
+    return in_flight_ < lanes_.size() ? work_.max_batch : 0;
+  }
 
   void submit(std::span<const Slot> slots, const EpochMarks& marks) override {
     const bool idle = in_flight_ == 0;
@@ -115,14 +120,18 @@ class GpuAnalyser final : public Analyser {
   }
 
   Checkpoint checkpoint() override {
+    Checkpoint saved(backgrounds_.size());
+    for (std::size_t rule = 0; rule < saved.size(); ++rule) saved[rule] = background(rule);
+    return saved;
+  }
+
+  std::vector<std::byte> background(std::size_t rule) override {
+    if (rule >= backgrounds_.size()) return {};
     settle();
     newest().wait();
-    Checkpoint saved;
-    for (std::size_t rule = 0; rule < backgrounds_.size(); ++rule) {
-      auto& block = saved.emplace_back(work_.analysis.scorers[rule].background_bytes());
-      copy_now(block.data(), backgrounds_[rule].get(), block.size());
-    }
-    return saved;
+    std::vector<std::byte> block(work_.analysis.scorers[rule].background_bytes());
+    copy_now(block.data(), backgrounds_[rule].get(), block.size());
+    return block;
   }
 
   void restore(const Checkpoint& saved) override {
@@ -131,6 +140,19 @@ class GpuAnalyser final : public Analyser {
     for (std::size_t rule = 0; rule < backgrounds_.size(); ++rule)
       copy_now(backgrounds_[rule].get(), saved[rule].data(), saved[rule].size());
   }
+
+  void start_backup() override {
+    backup_wanted_ = true;
+    // A lone frame's learning is still to be launched, and the backup with it.
+    if (!unlearnt_) settle();
+  }
+
+  bool finish_backup() override {
+    if (backup_wanted_) settle();
+    return backups_.finish();
+  }
+
+  Checkpoint last_backup() const override { return backups_.last(); }
 
  private:
   Lane& newest() { return lanes_[newest_]; }
@@ -160,10 +182,11 @@ class GpuAnalyser final : public Analyser {
     if (!idle) newest().follow(earlier);
   }
 
-  /// Leaves no kernel waiting at the gate, and no learning unlaunched.
+  /// Leaves no kernel waiting at the gate, and no learning or backup unlaunched.
   void settle() {
     if (newest().is_standing_by()) newest().call(no_slot);
     if (unlearnt_) learn(*std::exchange(unlearnt_, std::nullopt));
+    if (std::exchange(backup_wanted_, false)) backups_.start(backgrounds_, newest().stream());
   }
 
   void learn(const EpochMarks& marks) {
@@ -186,6 +209,8 @@ class GpuAnalyser final : public Analyser {
   /// Copies that queue on one stream follow each other more closely than those of several.
   Stream copier_ = make_stream();
   Event background_changed_ = make_event();
+  Backups backups_{work_.analysis};
+  bool backup_wanted_ = false;
   std::deque<Lane> lanes_;
   std::size_t newest_ = 0;
   std::size_t in_flight_ = 0;
@@ -199,8 +224,8 @@ std::string card_name() { return current_device().name; }
 
 std::shared_ptr<void> pin_arena(const Arena& arena) { return pin(arena.bytes()); }
 
-std::unique_ptr<Analyser> make_analyser(const Arena& arena, const Analysis& analysis,
-                                        const AnalyserOptions& options) {
+std::unique_ptr<FallibleAnalyser> make_analyser(const Arena& arena, const Analysis& analysis,
+                                                const AnalyserOptions& options) {
   return std::make_unique<GpuAnalyser>(arena, analysis, options);
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "trigger/analyser.hpp"
+#include "trigger/fallible_analyser.hpp"
 
 namespace camtrig::gpu {
 
@@ -28,7 +28,7 @@ struct AnalyserOptions {
 };
 
 /// Keeps a batch in flight on each stream. The arena must stay pinned while it lives.
-std::unique_ptr<Analyser> make_analyser(const Arena& arena, const Analysis& analysis,
-                                        const AnalyserOptions& options);
+std::unique_ptr<FallibleAnalyser> make_analyser(const Arena& arena, const Analysis& analysis,
+                                                const AnalyserOptions& options);
 
 }  // namespace camtrig::gpu

@@ -38,6 +38,8 @@ class Lane {
   bool is_standing_by() const { return standing_by_; }
   /// Has them measure and score a frame or, with `no_slot`, sends them away.
   void call(Slot slot);
+  /// Whether its batch went through the gate. `results` launches it again if they had given up.
+  bool was_called() const { return called_ != no_slot; }
 
   /// Holds back what follows until all that `earlier` has been given is done.
   void follow(const Lane& earlier);
@@ -53,6 +55,7 @@ class Lane {
   /// Throws Error if the card has failed.
   void check_health() const;
   void wait() const;
+  cudaStream_t stream() const { return stream_.get(); }
   /// Of the batch just collected, if it was copied and timed.
   std::optional<BatchTimes> times() const;
 

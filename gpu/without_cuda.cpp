@@ -15,8 +15,9 @@ namespace {
 
 std::string card_name() { refuse(); }
 std::shared_ptr<void> pin_arena(const Arena& /*arena*/) { refuse(); }
-std::unique_ptr<Analyser> make_analyser(const Arena& /*arena*/, const Analysis& /*analysis*/,
-                                        const AnalyserOptions& /*options*/) {
+std::unique_ptr<FallibleAnalyser> make_analyser(const Arena& /*arena*/,
+                                                const Analysis& /*analysis*/,
+                                                const AnalyserOptions& /*options*/) {
   refuse();
 }
 double link_speed(const Arena& /*arena*/) { refuse(); }

@@ -3,8 +3,10 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <mutex>
 
 #include "gpu/gpu_analyser.hpp"
+#include "pipeline/takeover.hpp"
 #include "trigger/cpu/cpu_analyser.hpp"
 
 namespace camtrig {
@@ -14,6 +16,17 @@ using Choice = BackendSettings::Choice;
 
 constexpr int most_batch = 4096;
 constexpr int usual_batch = 1024;
+
+/// An error on the card spoils CUDA for the whole program, and so for every camera.
+struct {
+  std::mutex mutex;
+  std::string error;
+
+  void note(const std::string& latest) {
+    const std::lock_guard lock(mutex);
+    if (error.empty()) error = latest;
+  }
+} failed_gpu;
 
 /// The CPU is through a shorter clip before CUDA has started.
 bool is_small(const SourceInfo& source) {
@@ -47,10 +60,15 @@ void BackendSettings::declare(const config::Section& section) {
 
 Backend::Backend(const BackendSettings& settings, const SourceInfo& source)
     : settings_(settings), live_(source.live) {
+  settings_.threads = settings.threads.value_or(usual_threads());
+  wants_gpu_ =
+      settings.choice == Choice::gpu || (settings.choice == Choice::automatic && !is_small(source));
   if (settings.choice == Choice::cpu) {
     use_cpu("as set");
-  } else if (settings.choice == Choice::automatic && is_small(source)) {
+  } else if (!wants_gpu_) {
     use_cpu("the clip is too short to gain from a GPU");
+  } else if (!gpu_fault().empty()) {
+    use_cpu(gpu_fault());
   } else {
     try {
       description_ = fmt::format("GPU ({}, {} streams)", gpu::card_name(), settings.streams);
@@ -77,18 +95,33 @@ void Backend::attach(const Arena& arena) {
 }
 
 std::unique_ptr<Analyser> Backend::make_analyser(const Analysis& analysis,
-                                                 std::int64_t headroom) const {
-  // A source that waits would stand idle unless it is left a share of the headroom to fill.
-  const int in_flight = is_gpu_ ? settings_.streams : 1;
-  const int batch = settings_.batch.value_or(
-      live_ ? usual_batch : std::clamp<std::int64_t>(headroom / (in_flight + 1), 1, usual_batch));
-  if (is_gpu_) return gpu::make_analyser(*arena_, analysis, {settings_.streams, batch});
-  return make_cpu_analyser(*arena_, analysis, *settings_.threads, batch);
+                                                 const RingShares& shares) const {
+  const auto batch = [&](int in_flight) -> int {
+    // A source that waits would stand idle unless it is left a share of the headroom to fill.
+    return settings_.batch.value_or(
+        live_ ? usual_batch
+              : std::clamp<std::int64_t>(shares.headroom / (in_flight + 1), 1, usual_batch));
+  };
+  const auto on_cpu = [&arena = *arena_, analysis, threads = *settings_.threads, most = batch(1)] {
+    return make_cpu_analyser(arena, analysis, threads, most);
+  };
+  if (!is_gpu_ || !gpu_fault().empty()) return on_cpu();
+  return with_takeover(
+      gpu::make_analyser(*arena_, analysis, {settings_.streams, batch(settings_.streams)}),
+      shares.replay, [on_cpu](const std::string& error) {
+        failed_gpu.note(error);
+        return on_cpu();
+      });
+}
+
+std::string Backend::gpu_fault() const {
+  const std::lock_guard lock(failed_gpu.mutex);
+  return wants_gpu_ ? failed_gpu.error : "";
 }
 
 void Backend::use_cpu(const std::string& because) {
   is_gpu_ = false;
-  const int threads = *(settings_.threads = settings_.threads.value_or(usual_threads()));
+  const int threads = *settings_.threads;
   description_ = fmt::format("CPU ({} thread{}; {})", threads, threads == 1 ? "" : "s", because);
 }
 

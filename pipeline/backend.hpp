@@ -6,6 +6,7 @@
 
 #include "capture/source.hpp"
 #include "config/schema.hpp"
+#include "pipeline/ring_shares.hpp"
 #include "trigger/analyser.hpp"
 
 namespace camtrig {
@@ -35,14 +36,17 @@ class Backend {
 
   /// Before any analyser is made. The arena must outlive the back end, and that its analysers.
   void attach(const Arena& arena);
-  /// `headroom` is how many frames may wait for a verdict.
-  std::unique_ptr<Analyser> make_analyser(const Analysis& analysis, std::int64_t headroom) const;
+  /// The CPU takes over from one on the GPU if that fails.
+  std::unique_ptr<Analyser> make_analyser(const Analysis& analysis, const RingShares& shares) const;
+  /// Why the CPU stands in for a GPU that worked; empty if it does not. Any thread.
+  std::string gpu_fault() const;
 
  private:
   void use_cpu(const std::string& because);
 
   BackendSettings settings_;
   bool live_;
+  bool wants_gpu_ = false;
   bool is_gpu_ = false;
   std::string description_;
   const Arena* arena_ = nullptr;

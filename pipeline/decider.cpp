@@ -31,8 +31,7 @@ Decider::Decider(Ring& ring, Source& source, Setup setup, Recorder* recorder, Or
       member_(std::move(group), setup_.tuning, source.info().fps, history_, events_, board),
       idler_(ring.decider_bell, source.info()),
       in_flight_(ring.arena.slots()) {
-  history_.set_length(setup_.shares.history);
-  events_.set_budget(setup_.shares.budget);
+  share_out(setup_);
   events_.set_device(source.info().device);
   events_.close_all(decided_.number, EndReason::shutdown);
   runs_.reserve(max_measures);
@@ -231,9 +230,15 @@ Setup Decider::change(Setup setup) {
     setup.analyser = std::move(setup_.analyser);
   }
   setup.trigger.inherit(trigger_);
-  history_.set_length(setup.shares.history);
-  events_.set_budget(setup.shares.budget);
+  share_out(setup);
   return std::exchange(setup_, std::move(setup));
+}
+
+void Decider::share_out(const Setup& setup) {
+  history_.set_length(setup.shares.history);
+  history_.set_replay_length(setup.shares.replay);
+  events_.set_budget(setup.shares.budget);
+  if (recorder_ != nullptr) recorder_->expect(setup.tuning.event_frames());
 }
 
 void Decider::abandon_analysis(const char* error) {

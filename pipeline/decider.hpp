@@ -36,9 +36,11 @@ class Decider {
   void trigger_at(const FrameStamp& stamp);
   /// Returns the old setup, for another thread to take apart.
   Setup change(Setup setup);
+  Analyser& analyser() const { return *setup_.analyser; }
   History& history() { return history_; }
 
  private:
+  void share_out(const Setup& setup);
   void pause();
   void notice_stall();
   void pass_on_late_event();

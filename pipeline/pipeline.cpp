@@ -5,6 +5,7 @@
 #include "capture/inlet.hpp"
 #include "core/memory.hpp"
 #include "pipeline/decider.hpp"
+#include "pipeline/lag_watch.hpp"
 #include "pipeline/ring_plan.hpp"
 
 namespace camtrig {
@@ -24,7 +25,7 @@ struct Pipeline::Parts {
     if (use.source.live) ring->arena.commit();
     backend->attach(ring->arena);
     Setup setup = set_up(std::move(tuning));
-    applied = setup.tuning;
+    note_applied(setup);
     facts = {use.source,
              backend->name(),
              backend->description(),
@@ -50,10 +51,17 @@ struct Pipeline::Parts {
     Trigger trigger(tuning.rules, tuning.epochs);
     const RingShares shares = share_ring(ring->arena.slots(), tuning, use);
     std::unique_ptr<Analyser> analyser;
-    if (!applied || !differ_only_in_limits(applied->rules, tuning.rules))
-      analyser = backend->make_analyser(analysis, shares.headroom);
+    if (!applied || !differ_only_in_limits(applied->rules, tuning.rules) ||
+        shares.replay != applied_replay)
+      analyser = backend->make_analyser(analysis, shares);
     return {std::move(tuning), shares, std::move(trigger), std::move(analysis),
             std::move(analyser)};
+  }
+
+  void note_applied(const Setup& setup) {
+    applied = setup.tuning;
+    applied_replay = setup.shares.replay;
+    lag_watch.set_headroom(setup.shares.headroom);
   }
 
   /// Whether a ring that was left to its default is too small for these settings, and can grow.
@@ -104,6 +112,8 @@ struct Pipeline::Parts {
   int tunings;
   RingUse use;
   std::optional<Tuning> applied;  ///< The latest, though it may not be in force yet.
+  std::int64_t applied_replay = 0;
+  LagWatch lag_watch;
 
   Facts facts;
   Noticeboard board;
@@ -148,7 +158,13 @@ std::vector<Notice> Pipeline::take_notices(std::chrono::milliseconds patience) {
 Status Pipeline::status() const {
   Status status = parts_->board.status();
   std::ranges::copy(parts_->ring->lost, status.lost_by_cause.begin());
-  if (parts_->recorder) status.unfinished_events = parts_->recorder->unfinished();
+  if (parts_->recorder) {
+    status.unfinished_events = parts_->recorder->unfinished();
+    status.disk_is_behind = parts_->recorder->is_behind();
+  }
+  status.analysis_is_behind = facts().source.live && !is_final(status.state) &&
+                              parts_->lag_watch.is_behind(parts_->ring->published - status.frames);
+  status.gpu_fault = parts_->backend->gpu_fault();
   return status;
 }
 
@@ -197,7 +213,7 @@ std::shared_ptr<const EventPolicy> Pipeline::record(std::int64_t frames) {
 }
 
 std::future<FrameNumber> Pipeline::apply(Setup setup, FrameNumber from) {
-  parts_->applied = setup.tuning;
+  parts_->note_applied(setup);
   // The old setup takes the new one's place in the order, and goes when the answer is dropped.
   return parts_->command(from, [&decider = *parts_->decider, setup = std::move(setup)]() mutable {
     setup = decider.change(std::move(setup));
@@ -228,6 +244,15 @@ bool Pipeline::look_at(Moment when, const std::function<void(const FrameView&)>&
 }
 
 std::shared_ptr<const EventPolicy> Pipeline::policy() const { return parts_->applied->policy; }
+
+std::span<const Rule> Pipeline::rules() const { return parts_->applied->rules; }
+
+std::vector<std::byte> Pipeline::background(std::size_t rule) {
+  const auto copy = [&decider = *parts_->decider, rule](FrameNumber) {
+    return decider.analyser().background(rule);
+  };
+  return parts_->ask(0, copy).get();
+}
 
 const Pipeline::Facts& Pipeline::facts() const { return parts_->facts; }
 

@@ -64,6 +64,9 @@ class Pipeline {
 
   /// Of the settings last applied, with the defaults that depend on the source worked out.
   std::shared_ptr<const EventPolicy> policy() const;
+  std::span<const Rule> rules() const;
+  /// A copy of what one of those has learnt; empty if it learns nothing. Analysis waits for it.
+  std::vector<std::byte> background(std::size_t rule);
 
   /// A frame's number, or its time.
   using Moment = std::variant<FrameNumber, UtcTime>;

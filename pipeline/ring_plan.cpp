@@ -36,6 +36,27 @@ std::int64_t usual_headroom(const RingUse& use) {
   return std::max(std::min(frames, bytes / slot_bytes(use)), least_headroom);
 }
 
+/// Enough that the GPU never waits for a backup of its backgrounds.
+std::int64_t usual_replay(const RingUse& use) {
+  if (!use.on_gpu) return 0;
+  return use.source.live ? usual_headroom(use) : 2 * usual_headroom(use);
+}
+
+/// What the history does not cover comes out of the `spare` slots that two events leave. Only in a
+/// tight ring does it come out of the headroom.
+void share_replay(RingShares& shares, std::int64_t history, std::int64_t spare,
+                  const RingUse& use) {
+  // The CPU is through so many in a moment.
+  const std::int64_t most = std::clamp<std::int64_t>((512 << 20) / slot_bytes(use), 16, 16384);
+  const std::int64_t wanted = std::min(std::max(usual_replay(use), history + spare / 2), most);
+  const std::int64_t from_budget = std::clamp<std::int64_t>(wanted - history, 0, spare);
+  const std::int64_t from_headroom =
+      std::max<std::int64_t>(shares.headroom / 4 - history - from_budget, 0);
+  shares.replay = std::min(history + from_budget + from_headroom, most);
+  shares.headroom -= from_headroom;
+  shares.budget -= from_budget;
+}
+
 std::string describe(std::int64_t slots, const RingUse& use) {
   return fmt::format("{} frames ({})", slots,
                      config::size_text(static_cast<double>(slots) * slot_bytes(use)));
@@ -48,8 +69,10 @@ Slot ring_size(const CameraSettings& settings, const Tuning& tuning, const RingU
   const std::int64_t history = least_history(tuning, use);
   const std::int64_t event = event_slots(tuning, use);
   const std::int64_t least = history + event + least_headroom;
-  const std::int64_t usual =
-      std::max(3 * (event - 1), (use.saves ? tuning.history : 0) + 2 * event + usual_headroom(use));
+  // However short events are, they need some time to reach the disk.
+  const std::int64_t backlog = event > 0 ? std::max(2 * event, usual_headroom(use)) : 0;
+  const std::int64_t decided = std::max(use.saves ? tuning.history : 0, usual_replay(use));
+  const std::int64_t usual = std::max(3 * (event - 1), decided + backlog + usual_headroom(use));
   const std::int64_t most =
       std::min(memory / 10 * 9 / (slot_bytes(use) + bookkeeping_per_slot), most_slots);
   const std::string key = settings.prefix() + "ring";
@@ -98,8 +121,14 @@ RingShares share_ring(Slot slots, const Tuning& tuning, const RingUse& use) {
       std::min(std::max({spare - event, spare / 4, least_headroom}), usual_headroom(use));
   const std::int64_t history =
       use.saves ? std::min(tuning.history, slots - headroom - event) : tuning.history;
-  return {history, headroom,
-          use.source.live ? slots - headroom - history : std::numeric_limits<std::int64_t>::max()};
+  RingShares shares{
+      history, headroom,
+      use.source.live ? slots - headroom - history : std::numeric_limits<std::int64_t>::max()};
+  const std::int64_t with_pixels = use.saves ? history : 0;
+  if (use.on_gpu)
+    share_replay(shares, with_pixels,
+                 std::max<std::int64_t>(slots - headroom - with_pixels - 2 * event, 0), use);
+  return shares;
 }
 
 }  // namespace camtrig

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "core/arena.hpp"
+#include "pipeline/ring_shares.hpp"
 #include "pipeline/tuning.hpp"
 
 namespace camtrig {
@@ -12,13 +13,6 @@ struct RingUse {
   SourceInfo source;
   bool saves = true;
   bool on_gpu = false;
-};
-
-/// How a ring's slots are shared out.
-struct RingShares {
-  std::int64_t history = 1;
-  std::int64_t headroom = 0;  ///< For frames that are not yet decided.
-  std::int64_t budget = 0;    ///< For recordings; unlimited if the source waits.
 };
 
 /// How many slots the ring gets. Throws UsageError if that is too few for one event, or too many

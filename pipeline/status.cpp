@@ -9,6 +9,15 @@ std::map<std::string, std::string> Status::alarms() const {
   if (lost() > 0) raised["frames_lost"] = fmt::format("frames that were lost: {}", lost());
   if (unsaved_events > 0)
     raised["event_unsaved"] = fmt::format("events that were not saved: {}", unsaved_events);
+  if (analysis_is_behind)
+    raised["analysis_behind"] =
+        "frames come faster than they are analysed, and are lost once the ring is full: use a GPU, "
+        "a lower rate, smaller regions or fewer rules";
+  if (disk_is_behind)
+    raised["disk_slow"] =
+        "recordings wait for the disk, and further events may not fit in the ring";
+  if (!gpu_fault.empty())
+    raised["gpu_failed"] = gpu_fault + "; the CPU has taken over until camtrig is started again";
   switch (state) {
     case State::starting:
     case State::learning:

@@ -50,6 +50,9 @@ struct Status {
   /// Rises several times a second, unless the deciding thread or its analyser hangs.
   std::int64_t heartbeat = 0;
   std::map<std::string, std::string> alarming_rules;  ///< With their reasons.
+  bool analysis_is_behind = false;
+  bool disk_is_behind = false;
+  std::string gpu_fault;  ///< Empty unless the CPU has had to take over.
 
   std::int64_t lost() const { return std::reduce(lost_by_cause.begin(), lost_by_cause.end()); }
 

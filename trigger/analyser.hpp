@@ -61,6 +61,8 @@ class Analyser {
 
   /// Only with no batch in flight. Any back end can go on from any other's checkpoint.
   virtual Checkpoint checkpoint() = 0;
+  /// One rule's block of it; empty if there is no such rule.
+  virtual std::vector<std::byte> background(std::size_t rule) = 0;
   /// Leaves a rule whose block is empty as it is.
   virtual void restore(const Checkpoint& checkpoint) = 0;
 };

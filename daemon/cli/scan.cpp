@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "capture/cine_archive.hpp"
+#include "capture/recording_store.hpp"
 #include "daemon/camera_log.hpp"
 #include "daemon/cli/clip_run.hpp"
 #include "daemon/cli/commands.hpp"
@@ -48,7 +48,7 @@ void report(const Arguments& arguments, const ClipOutcome& outcome, const RuleSu
   if (arguments.json) {
     Json json = {{"frames", status.frames}, {"lost", status.lost()}};
     json.update(shape_json(facts.source.layout, facts.source.fps));
-    json.update({{"backend", facts.backend},
+    json.update({{"backend", status.gpu_fault.empty() ? facts.backend : "cpu"},
                  {"judged_from", status.judged_from < 0 ? Json() : Json(status.judged_from)},
                  {"events", events_json(events)},
                  {"alarms", alarms_json(outcome.alarms)},
@@ -81,11 +81,14 @@ void scan(const Arguments& arguments) {
   std::unique_ptr<Source> source = open_source(camera.source, false, camera.prefix());
 
   defer_signals();
+  std::optional<RecordingStore> store;
   PipelineOptions options;
   std::optional<ScanTables> tables;
   RuleSummary summary;
-  if (arguments.out)
-    options.archive = open_cine_archive(*arguments.out, source->info().layout, source->info().fps);
+  if (arguments.out) {
+    store.emplace(RecordingSettings{.dir = *arguments.out, .retry = false});
+    options.archive = store->archive_for(source->info().layout, source->info().fps);
+  }
   options.observer = [&](const FrameReport& frame) {
     summary.add(frame);
     tables->add(frame);
@@ -96,7 +99,10 @@ void scan(const Arguments& arguments) {
   spdlog::info("scanning on the {}", pipeline.facts().backend_description);
 
   const ClipOutcome outcome = run_to_end(pipeline, true);
+  if (store)
+    for (const News& news : store->take_news()) spdlog::warn("{}", news.text);
   const Status status = pipeline.status();
+  if (!status.gpu_fault.empty()) spdlog::warn("{}", status.alarms().at("gpu_failed"));
   const std::string error = shortfall(outcome, status, pipeline.facts());
   // An empty list would read as "nothing happened".
   if (error.empty() || !outcome.events.empty())

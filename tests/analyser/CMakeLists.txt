@@ -1,1 +1,3 @@
-camtrig_tests(analyser SOURCES analyser_test.cpp LIBRARIES camtrig_gpu)
+camtrig_tests(analyser
+  SOURCES analyser_test.cpp takeover_test.cpp
+  LIBRARIES camtrig_gpu camtrig_pipeline)

@@ -39,7 +39,7 @@ class CineArchive : public testing::Test {
 
 TEST_F(CineArchive, NothingHasAFinalNameUntilItIsWhole) {
   const auto draft = draft_with_a_frame();
-  EXPECT_THAT(names_in(dir), ElementsAre(EndsWith(".part")));
+  EXPECT_THAT(names_in(dir), Each(EndsWith(".part")));
   draft->finish(event);
   EXPECT_THAT(names_in(dir), ElementsAre(name + ".cine", name + ".json"));
   EXPECT_EQ(check_cine(event.path).checksum, event.checksum);
@@ -47,7 +47,7 @@ TEST_F(CineArchive, NothingHasAFinalNameUntilItIsWhole) {
 
 TEST_F(CineArchive, ADraftThatIsAbandonedKeepsItsPartName) {
   draft_with_a_frame();
-  EXPECT_THAT(names_in(dir), ElementsAre(EndsWith(".cine.part")));
+  EXPECT_THAT(names_in(dir), ElementsAre(EndsWith(".cine.part"), EndsWith(".event.part")));
 }
 
 TEST_F(CineArchive, ReplacesNoFileThatTookItsNameMeanwhile) {

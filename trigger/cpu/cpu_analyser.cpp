@@ -85,6 +85,11 @@ class CpuAnalyser final : public Analyser {
     return backgrounds_;
   }
 
+  std::vector<std::byte> background(std::size_t rule) override {
+    catch_up();
+    return rule < backgrounds_.size() ? backgrounds_[rule] : std::vector<std::byte>();
+  }
+
   void restore(const Checkpoint& checkpoint) override {
     catch_up();
     for (int rule = 0; rule < rules_; ++rule)

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace camtrig {
+
+/// A line for the log, such as that a killed recording was recovered.
+struct News {
+  bool is_warning = false;
+  std::string text;
+};
+
+/// A directory of recordings, and how its disk is doing. Any thread may call it.
+class Shelf {
+ public:
+  explicit Shelf(std::filesystem::path dir);
+
+  const std::filesystem::path& dir() const { return dir_; }
+
+  // These wait for the disk:
+
+  /// Creates the directory, which may have been tidied away. Throws Error if it cannot be written
+  /// to, or if its disk has been unmounted: what went there then would be hidden on its return.
+  void prepare();
+  /// Looks at the free space, and for a fault or its end. Does not create the directory.
+  void inspect();
+
+  // These do not:
+
+  void note_fault(std::string fault);
+  /// Empty if all is well.
+  std::string fault() const;
+  /// Nothing if the disk has never been seen.
+  std::optional<std::uint64_t> free_bytes() const;
+  void tell(News news);
+  std::vector<News> take_news();
+
+ private:
+  /// Returns the directory or, while that is absent, the one in which it would be created.
+  std::filesystem::path check();
+
+  std::filesystem::path dir_;
+  std::filesystem::path mount_point_;
+  mutable std::mutex mutex_;
+  std::optional<std::uint64_t> free_bytes_;
+  std::string fault_;
+  std::chrono::steady_clock::time_point fault_time_;
+  std::vector<News> news_;
+};
+
+}  // namespace camtrig
