@@ -18,7 +18,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(spdlog REQUIRED)
 
 # In order of dependency: a folder links only folders before it.
-foreach(folder core config formats trigger gpu capture pipeline processing proto daemon)
+foreach(folder core config formats trigger gpu capture pipeline processing proto daemon systemd)
   add_subdirectory(${folder})
 endforeach()
 

@@ -29,7 +29,13 @@ void log_applied(const std::vector<Applied>& applied, const std::string& what) {
 }  // namespace
 
 SettingsBook with_saved_changes(const SettingsBook& book) {
-  return book.with(read_changes(book.settings().state_dir(), book.settings().camera_names()));
+  const std::filesystem::path dir = book.settings().state_dir();
+  const std::vector<SettingChange> saved = read_changes(dir, book.settings().camera_names());
+  SettingsBook changed = book.with(saved);
+  if (changed.changes().size() == saved.size()) return changed;
+  for (const CameraSettings& camera : book.settings().cameras)
+    write_changes(dir, camera.name, changed.changes());
+  return changed;
 }
 
 Tuner::Tuner(SettingsBook book, Rig& rig, bool saves)

@@ -42,7 +42,8 @@ class Tuner {
   Worker disk_;
 };
 
-/// The book with the changes that an earlier run has saved.
+/// The book with the changes that an earlier run has saved. Those that have lapsed leave their
+/// files.
 SettingsBook with_saved_changes(const SettingsBook& book);
 
 }  // namespace camtrig

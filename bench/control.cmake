@@ -1,0 +1,2 @@
+add_executable(control_bench control_bench.cpp)
+target_link_libraries(control_bench PRIVATE camtrig_served)

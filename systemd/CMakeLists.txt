@@ -1,0 +1,8 @@
+# Filled in at install time, when `cmake --install --prefix` has settled the prefix.
+install(CODE "configure_file(\"${CMAKE_CURRENT_SOURCE_DIR}/camtrig.service.in\"
+  \"${CMAKE_CURRENT_BINARY_DIR}/camtrig.service\" @ONLY)")
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/camtrig.service DESTINATION lib/systemd/system)
+install(FILES camtrig.sysusers DESTINATION lib/sysusers.d RENAME camtrig.conf)
+install(FILES camtrig.tmpfiles DESTINATION lib/tmpfiles.d RENAME camtrig.conf)
+install(FILES 60-camtrig.conf DESTINATION lib/sysctl.d)
+install(FILES 60-camtrig.rules DESTINATION lib/udev/rules.d)

@@ -1,0 +1,11 @@
+camtrig_library(served served.cpp)
+target_link_libraries(camtrig_served
+  PUBLIC camtrig_proto camtrig_test_support nlohmann_json::nlohmann_json)
+target_include_directories(camtrig_served PUBLIC ${PROJECT_SOURCE_DIR})
+add_dependencies(camtrig_served camtrig)
+
+camtrig_tests(control
+  SOURCES book_test.cpp command_test.cpp protocol_test.cpp security_test.cpp service_test.cpp
+    setting_test.cpp
+  LIBRARIES camtrig_daemon camtrig_served)
+target_compile_definitions(control_tests PRIVATE CAMTRIG_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
