@@ -150,23 +150,27 @@ Applied Camera::restart(CameraSettings next, const Idle& idle) {
   const Clock::time_point stopped = wind_down(idle);
   const FrameNumber from_frame = earlier_.next_frame;
   CameraSettings old = std::exchange(settings_, std::move(next));
-  is_first_attempt_ = false;
-  restarting_ = true;
-  await_source(new_settings);
-  while (!pipeline_ && !failure_) idle();
-  restarting_ = false;
+  reopen(idle);
   try {
     if (!pipeline_) std::rethrow_exception(failure_);
   } catch (const Error& error) {
     // A camera that was away before need not be there for its new settings to stand.
     if (was_there || dynamic_cast<const UsageError*>(&error) != nullptr) {
       settings_ = std::move(old);
-      await_source(new_settings);
+      reopen(idle);
       throw;
     }
   }
   warn_of_unused(settings_);
   return {name(), from_frame, std::chrono::duration<double>(Clock::now() - stopped).count()};
+}
+
+void Camera::reopen(const Idle& idle) {
+  is_first_attempt_ = false;
+  restarting_ = true;
+  await_source(new_settings);
+  while (!pipeline_ && !failure_) idle();
+  restarting_ = false;
 }
 
 Clock::time_point Camera::wind_down(const Idle& idle) {

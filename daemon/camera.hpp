@@ -87,6 +87,8 @@ class Camera {
   void look_for_source();
   void tell(const Notice& notice);
   Applied restart(CameraSettings next, const Idle& idle);
+  /// Returns once it runs, or a first attempt has failed.
+  void reopen(const Idle& idle);
   /// Returns when it stopped taking frames.
   std::chrono::steady_clock::time_point wind_down(const Idle& idle);
 

@@ -14,17 +14,22 @@ using Receipts = std::vector<std::pair<FrameNumber, Clock::time_point>>;
 
 constexpr int frames_per_event = 10;
 
-/// Goes on until it is told to stop and nothing more comes.
+/// Goes on until it is told to stop and nothing more comes. It takes the kernel's time of arrival,
+/// and looks only now and then, so that it does not compete with the pipeline for a core.
 void receive_events(wiring::UdpReceiver& receiver, Receipts& receipts,
                     const std::stop_token& stop) {
+  const auto utc_to_steady =
+      Clock::now().time_since_epoch() - std::chrono::system_clock::now().time_since_epoch();
   while (true) {
-    const auto arrival = receiver.receive(stop.stop_requested() ? 0ms : 100ms);
-    const Clock::time_point now = Clock::now();
-    if (!arrival && stop.stop_requested()) return;
+    const bool is_last = stop.stop_requested();
+    const auto arrival = receiver.receive(0ms);
+    if (!arrival && is_last) return;
+    if (!arrival) std::this_thread::sleep_for(100ms);
     wiring::Datagram datagram;
     if (!arrival || arrival->bytes.size() != sizeof datagram) continue;
     arrival->bytes.copy(reinterpret_cast<char*>(&datagram), sizeof datagram);
-    if (datagram.kind == wiring::Datagram::Kind::event) receipts.emplace_back(datagram.frame, now);
+    if (datagram.kind == wiring::Datagram::Kind::event)
+      receipts.emplace_back(datagram.frame, arrival->time.time_since_epoch() + utc_to_steady);
   }
 }
 

@@ -51,7 +51,15 @@ SettingsBook demo_settings(SettingsInput input) {
 void serve_with(const Arguments& arguments, const SettingsBook& book,
                 const std::string& refused = "") {
   Daemon daemon(book, {[&] { return SettingsBook(arguments.settings); }});
-  if (!refused.empty()) daemon.raise_alarm("changes_refused", refused);
+  if (!refused.empty()) {
+    const Settings& settings = book.settings();
+    set_changes_aside(settings.state_dir(), settings.camera_names());
+    daemon.raise_alarm(
+        "changes_refused",
+        fmt::format(
+            "the changes made over the socket are not in force, and are kept as {}/*.refused: {}",
+            settings.state_dir().native(), refused));
+  }
   daemon.run([] { return false; });
   if (arguments.json) print_json(control::message_json(daemon.status()));
   require_success(daemon.rig());
@@ -71,13 +79,7 @@ void serve(const Arguments& arguments) {
     serve_with(arguments, book);
   } catch (const UsageError& error) {
     if (!may_be_the_changes) throw;
-    const Settings& settings = given.settings();
-    set_changes_aside(settings.state_dir(), settings.camera_names());
-    serve_with(
-        arguments, given,
-        fmt::format(
-            "the changes made over the socket are not in force, and are kept as {}/*.refused: {}",
-            settings.state_dir().native(), error.what()));
+    serve_with(arguments, given, error.what());
   }
 }
 

@@ -1,7 +1,7 @@
 #include <csignal>
 
 #include "tests/aravis/station.hpp"
-#include "tests/cli/program.hpp"
+#include "tests/control/served.hpp"
 
 namespace camtrig::test {
 namespace {
@@ -106,10 +106,27 @@ TEST_F(CameraSetup, CamerasAreListedWithTheirFeaturesAndFoundWithoutAName) {
   await_frames(1);
 }
 
+TEST_F(CameraSetup, AnOperatorsChangeReachesTheCameraOrIsUndone) {
+  const FakeCamera& camera = plug_in();
+  const Served daemon(
+      "source = 'aravis:127.0.0.1'\nsensor_region = [0, 0, 64, 48]\nfps = 100\nring = "
+      "1000\nfeatures.ChunkModeActive = false\n");
+  daemon.await_state("armed");
+  const json applied = daemon.ask({"set", "exposure_us=1234", "sensor_region=[0,0,32,48]"});
+  EXPECT_GT(applied.at("cameras").at(0).at("gap_seconds"), 0);
+  EXPECT_EQ(camera.read(FakeCamera::exposure), 1234);
+
+  expect_refusal(daemon.command({"set", "exposure_us=99", "features.NoSuchFeature=1"}), 2,
+                 "NoSuchFeature");
+  expect_refusal(daemon.command({"set", "source=aravis:127.0.0.3"}), 1, "no camera answers");
+  EXPECT_EQ(daemon.await_state("armed").at("width"), 32);
+  EXPECT_EQ(camera.read(FakeCamera::exposure), 1234);
+}
+
 TEST_F(CameraSetup, TheDaemonStopsCleanlyWhileItWaitsForACamera) {
   Process daemon(camtrig({"serve", "--json"},
                          {"source=aravis:127.0.0.3", "recording.dir=" + dir.path().string()}));
-  daemon.await_log(R"(opening "aravis:127.0.0.3")");
+  daemon.await_log("lost, and being tried again");
   daemon.signal(SIGTERM);
   const Outcome outcome = daemon.finish();
   EXPECT_EQ(outcome.status, 0);

@@ -96,7 +96,7 @@ TEST(Book, KeepsTheSocketFromCommandsDirectoriesWiringAndOtherFiles) {
        {"recording.dir=x", "recording={dir='x'}", "hooks.on_alarm=['x']", "control.listen=1",
         "output.udp=9", "camera={main={input={udp=9}}}", "source=file:secret",
         "source=file:out/../secret", "source=file:out/link/secret", "source=file:outside/secret",
-        "rule.uniformity.reference=secret"})
+        "rule.laser.reference=secret"})
     EXPECT_NE(
         error_of<Forbidden>([&] { edited(book, {.assign = {assignment}, .base = dir.path()}); }),
         "")

@@ -91,7 +91,7 @@ TEST_F(Commands, SnapshotIsAPictureThatFfmpegReadsAsTheSocketSentIt) {
 TEST_F(Commands, WatchPrintsOneValueALineUntilTheDaemonStops) {
   Process watch(daemon.command({"watch", "--json"}));
   watch.await_log("Watching");
-  daemon.ask({"set", "post=1000"});
+  daemon.ask({"set", "post=500"});
   const json frame = daemon.ask({"trigger"}).at("frame");
   daemon.stop(SIGTERM);
   const Outcome watched = watch.finish();

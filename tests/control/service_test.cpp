@@ -95,8 +95,8 @@ TEST(Alarms, OfVersionOneAreReadAcrossFilesAndSince) {
   EXPECT_EQ(journal.read(9, "", "").entries_size(), 2);
   EXPECT_EQ(journal.read(9, "", "b").entries_size(), 0);
   const v1::Journal later = journal.read(9, "2027-01-03", "a");
-ASSERT_EQ(later.entries_size(), 1);
-EXPECT_EQ(later.entries(0).until(), "2027-01-04");
+  ASSERT_EQ(later.entries_size(), 1);
+  EXPECT_EQ(later.entries(0).until(), "2027-01-04");
   EXPECT_EQ(journal.unsaved_events().at(0).frame(), 7);
 }
 
