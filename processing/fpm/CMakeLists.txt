@@ -10,12 +10,13 @@ camtrig_library(fpm
   input/ptylab_stack.cpp input/sheet.cpp input/tile_store.cpp
   model/aberration.cpp model/model.cpp model/plausibility.cpp model/view.cpp
   output/parts.cpp output/preview.cpp output/report.cpp output/stitcher.cpp
-  search/bright_field.cpp search/findings.cpp search/search.cpp search/trials.cpp
+  search/bright_field.cpp search/findings.cpp search/orientation.cpp search/probe.cpp
+  search/search.cpp search/trials.cpp
   solver/cpu_engine.cpp)
 target_link_libraries(camtrig_fpm PUBLIC camtrig_stage
   PRIVATE Boost::headers PkgConfig::fpm_libraries TBB::tbb TIFF::TIFF nlohmann_json::nlohmann_json
   ${CSV_LIBRARY})
-target_compile_options(camtrig_fpm PRIVATE -fopenmp-simd)
+target_compile_options(camtrig_fpm PRIVATE -fopenmp-simd -ffp-contract=fast)
 
 if(CAMTRIG_CUDA)
   # Unlike the trigger's scores, these results need not match the CPU's to the bit.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <vector>
 
 // An exception on any thread ends the work and reaches the caller.
 
@@ -10,6 +11,13 @@ namespace camtrig::fpm {
 int core_count();
 
 void parallel_for(int count, const std::function<void(int)>& body);
+
+template <class Item, class Function>
+auto parallel_map(const std::vector<Item>& items, Function function) {
+  std::vector<decltype(function(items[0]))> results(items.size());
+  parallel_for(static_cast<int>(items.size()), [&](int i) { results[i] = function(items[i]); });
+  return results;
+}
 
 /// Passes items through three steps, at most `lanes` at a time. Each step gets the item's lane,
 /// which no other item has meanwhile.

@@ -14,6 +14,7 @@ namespace camtrig::fpm {
 namespace {
 
 constexpr int usual_tile = 128;
+constexpr int widest_free_border = 8;
 constexpr int largest_lone_tile = 256;
 /// The CPU solves far slower than a disk reads, so it gains nothing from holding more.
 constexpr std::int64_t held_for_cpu = 256 << 20;
@@ -79,6 +80,8 @@ Reconstruction::Reconstruction(const Settings& settings, const Engine& engine, S
              engine.is_gpu() ? memory_ / 2 : std::min(memory_ / 2, held_for_cpu),
              scratch / "frames") {
   experiment_.places = static_cast<int>(leds_.size());
+  experiment_.field = layout_.tiling.field;
+  experiment_.free_border = std::min(layout_.tiling.overlap / 4, widest_free_border);
 }
 
 std::vector<Region> Reconstruction::stored_regions() const {
@@ -129,9 +132,7 @@ void Reconstruction::choose_shape() {
   std::vector<Region> tiles(layout_.tiling.count());
   for (int i = 0; i < std::ssize(tiles); ++i) tiles[i] = layout_.tiling[i];
   shape_ = shape_for(experiment_, model_, tiles);
-  const int needed = std::max((shape_.spectrum.width - 1) / shape_.tile.width,
-                              (shape_.spectrum.height - 1) / shape_.tile.height) +
-                     1;
+  const int needed = shape_.needed_upsample();
   shape_.upsample = settings_.upsample.value_or(std::min(needed + needed % 2, max_upsample));
   shape_.passes = settings_.passes;
   shape_.precision = settings_.precision;

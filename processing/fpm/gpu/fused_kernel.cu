@@ -137,12 +137,13 @@ __device__ __forceinline__ float project(const Tile<float>& tile, int index, Val
   rows.fine_step([](Value(&values)[fine], int, int) { transform<inverse>(values); });
   columns.coarse_inverse();
   columns.fine_step([&](Value(&values)[fine], int line, int group) {
-    const std::uint16_t* levels = frame + group * side + line / fine + coarse * (line % fine);
+    const int x = line / fine + coarse * (line % fine);
+    const std::uint16_t* levels = frame + group * side + x;
     transform<inverse>(values);
 #pragma unroll
     for (int i = 0; i < fine; ++i)
       residual += impose(values[i], intensity_of<float>(__ldg(levels + i * coarse * side), light),
-                         1.0F / (side * side));
+                         holds(tile.measured, x, group + i * coarse), 1.0F / (side * side));
     transform<forward>(values);
   });
   columns.coarse_forward();

@@ -27,14 +27,14 @@ class GpuSolver : public Solver {
  public:
   GpuSolver(const Shape& shape, std::int64_t capacity, bool fuses)
       : shape_(shape),
-        light_counts_(arrays_.make<int>(capacity)),
+        facts_(arrays_.make<TileFacts>(capacity)),
         lights_(arrays_.make<Light>(capacity * shape.frames)),
         frames_(arrays_.make<std::uint16_t>(capacity * shape.frames * shape.tile.area())),
         first_objects_(arrays_.make<Complex<float>>(capacity * shape.pupil.area())),
         first_pupils_(arrays_.make<Complex<float>>(capacity * shape.pupil.area())),
         pictures_(arrays_.make<Value>(capacity * shape.picture().area())),
         picture_plan_(shape.picture(), capacity, queue_.get()) {
-    steps_.tiles.light_counts = light_counts_;
+    steps_.tiles.facts = facts_;
     steps_.tiles.first = {.shape = shape,
                           .lights = lights_,
                           .frames = frames_,
@@ -74,15 +74,15 @@ class GpuSolver : public Solver {
   using Value = Complex<Real>;
 
   void upload(std::span<const Problem> batch) {
-    std::vector<int> light_counts;
+    std::vector<TileFacts> facts;
     for (std::int64_t i = 0; i < std::ssize(batch); ++i) {
-      light_counts.push_back(static_cast<int>(batch[i].lights.size()));
+      facts.push_back({static_cast<int>(batch[i].lights.size()), batch[i].measured});
       queue_.upload(lights_ + i * shape_.frames, batch[i].lights);
       queue_.upload(frames_ + i * shape_.frames * shape_.tile.area(), batch[i].frames);
       queue_.upload(first_objects_ + i * shape_.pupil.area(), batch[i].object);
       queue_.upload(first_pupils_ + i * shape_.pupil.area(), batch[i].pupil);
     }
-    queue_.upload(light_counts_, light_counts);
+    queue_.upload(facts_, facts);
     queue_.wait();
     steps_.tiles.count = static_cast<int>(batch.size());
   }
@@ -116,7 +116,7 @@ class GpuSolver : public Solver {
   Shape shape_;
   Queue queue_;
   Arrays arrays_;
-  int* light_counts_;
+  TileFacts* facts_;
   Light* lights_;
   std::uint16_t* frames_;
   Complex<float>* first_objects_;

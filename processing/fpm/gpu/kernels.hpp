@@ -8,17 +8,24 @@
 
 namespace camtrig::fpm {
 
+/// What tiles differ in besides their arrays.
+struct TileFacts {
+  int light_count;
+  Region measured;
+};
+
 /// A view of tiles on the card, whose arrays lie back to back.
 template <class Real>
 struct TileBatch {
   Tile<Real> first;
   int count;
-  const int* light_counts;
+  const TileFacts* facts;
 
   CAMTRIG_HOST_DEVICE Tile<Real> operator[](std::int64_t i) const {
     const Shape& shape = first.shape;
     return {shape,
-            light_counts[i],
+            facts[i].light_count,
+            facts[i].measured,
             first.lights + i * shape.frames,
             first.frames + i * shape.frames * shape.tile.area(),
             first.first_object + i * shape.pupil.area(),

@@ -106,6 +106,10 @@ double Aberration::phase(Point at) const { return dot(terms_at(at), factors_); }
 
 double Aberration::defocus() const { return 2 * factors_[defocus_term]; }
 
+void Aberration::add_astigmatism(int axis, double radians) {
+  factors_.at(defocus_term + 1 + axis) += radians;
+}
+
 void Aberration::learn(const Shape& shape, const Field& first, const Field& recovered) {
   std::vector<Sample> samples;
   for (int i = 0; i < std::ssize(first); ++i) {

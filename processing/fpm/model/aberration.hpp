@@ -20,6 +20,8 @@ class Aberration {
   /// The factor of r² in its Zernike defocus.
   double defocus() const;
 
+  /// `axis` is 0 for astigmatism along x and y, and 1 for that along the diagonals.
+  void add_astigmatism(int axis, double radians);
   /// Takes up the smooth part of what the solver made of its `first` pupil, but for the tilt, which
   /// would only shift the picture.
   void learn(const Shape& shape, const Field& first, const Field& recovered);

@@ -53,7 +53,10 @@ Shape shape_for(const Experiment& experiment, const Model& model, std::span<cons
   }
   const Size tile{regions[0].width, regions[0].height};
   const auto radius = [&](int side) { return optics.na * optics.samples_per_sine(side); };
-  const auto box = [&](int side) { return std::min<int>(2 * std::lround(radius(side)) + 1, side); };
+  // A multiple of 8, so that its rows are whole vectors.
+  const auto box = [&](int side) {
+    return std::min<int>((std::lround(radius(side)) / 4 + 1) * 8, side);
+  };
   const auto spectrum = [&](int side, double sine) {
     return static_cast<int>(box(side) + 2 * std::lround(sine * optics.samples_per_sine(side)));
   };

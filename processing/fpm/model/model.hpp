@@ -41,6 +41,8 @@ struct Experiment {
   std::vector<Shot> shots;
   int places = 0;  ///< Frames in a tile, lost ones included.
   Point middle;    ///< Of the uncropped frame, in pixels.
+  Region field;
+  int free_border = 0;  ///< Of a tile, in pixels, where the field goes on beyond it.
 
   Point mm_from_middle(const Region& region) const {
     return (Point{region.x + region.width / 2.0, region.y + region.height / 2.0} - middle) *
@@ -69,6 +71,9 @@ inline constexpr std::array wavefront_names{"spherical", "plane", "converging"};
 /// 1 if the light spreads from the LEDs, as in free space.
 constexpr double divergence(Wavefront wavefront) { return 1 - static_cast<int>(wavefront); }
 
+/// The frames that a tile leaves out: those seen to be half lit, or also all that may be.
+enum class Dropped : std::uint8_t { none, half_lit, near_rim };
+
 /// What the user gives or the search finds: how the frames came about.
 struct Model {
   Orientation orientation = Orientation::as_given;
@@ -81,7 +86,7 @@ struct Model {
   bool rounds_angles = false;  ///< To whole samples of the spectrum, for the rim too.
   bool has_bowl = false;       ///< Whether the wavefront's phase is told apart from the sample's.
   bool removes_stray_light = true;
-  bool drops_half_lit = true;
+  Dropped dropped = Dropped::half_lit;
   PupilStep pupil_step = PupilStep::gauss_newton;
 
   /// In the picture's axes, without the offset.

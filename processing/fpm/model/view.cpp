@@ -127,26 +127,29 @@ std::vector<int> View::all_shots(const Model& model) const {
 
 std::vector<int> View::usable_shots(const Model& model) const {
   std::vector<int> shots = all_shots(model);
-  if (!model.drops_half_lit) return shots;
+  if (model.dropped == Dropped::none) return shots;
   const auto is_spoilt = [&](int shot) {
-    return glances_[shot].is_half_lit || straddles_rim(model, shot);
+    return glances_[shot].is_half_lit || contradicts(model, shot) ||
+           (model.dropped == Dropped::near_rim && is_near_rim(model, shot));
   };
   // The first stays, so that there is always a frame to solve.
   shots.erase(std::remove_if(shots.begin() + 1, shots.end(), is_spoilt), shots.end());
   return shots;
 }
 
-bool View::straddles_rim(const Model& model, int shot) const {
+bool View::is_near_rim(const Model& model, int shot) const {
   const Optics& optics = experiment_->optics;
   const int side = std::max(region_.width, region_.height);
-  const double outside = sines(model, shot).length() - optics.na;
   // How far the angle varies within the tile, and one sample of the spectrum.
   const double doubt =
       side / 2.0 * optics.pixel_um / 1e3 / optics.height_mm + 1 / optics.samples_per_sine(side);
-  if (model.bowl(optics) != 0 && std::abs(outside) < doubt) return true;
+  return std::abs(sines(model, shot).length() - optics.na) < doubt;
+}
+
+bool View::contradicts(const Model& model, int shot) const {
+  const double outside = sines(model, shot).length() / experiment_->optics.na - 1;
   const double brightness = glances_[shot].brightness;
-  return std::abs(outside) < 0.25 * optics.na &&
-         (outside < 0 ? brightness < 0.65 : brightness > 0.35);
+  return std::abs(outside) < 0.25 && (outside < 0 ? brightness < 0.65 : brightness > 0.35);
 }
 
 Light View::light(const Model& model, int shot) const {
@@ -167,11 +170,21 @@ Light View::light(const Model& model, int shot) const {
           static_cast<float>(taken.gain)};
 }
 
+Region View::measured() const {
+  const Region& field = experiment_->field;
+  const auto border = [&](int beyond) { return beyond > 0 ? experiment_->free_border : 0; };
+  const int left = border(region_.x - field.x);
+  const int top = border(region_.y - field.y);
+  return {left, top, region_.width - left - border(field.right() - region_.right()),
+          region_.height - top - border(field.bottom() - region_.bottom())};
+}
+
 Problem View::problem(const Model& model, const Shape& shape, std::span<const int> shots,
                       Field pupil) const {
   Problem problem{.frames = frames_,
                   .pupil = std::move(pupil),
-                  .object = first_object(experiment_->optics, model, shape, bright_field_)};
+                  .object = first_object(experiment_->optics, model, shape, bright_field_),
+                  .measured = measured()};
   for (const int shot : shots) problem.lights.push_back(light(model, shot));
   return problem;
 }

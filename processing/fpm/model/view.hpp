@@ -32,6 +32,9 @@ class View {
   double contrast() const;
 
   Point sines(const Model& model, int shot) const;
+  /// Whether an LED shines so near the pupil's rim that its frame turns bright or dark with a small
+  /// change of the model.
+  bool is_near_rim(const Model& model, int shot) const;
   /// From the axis outward.
   std::vector<int> all_shots(const Model& model) const;
   /// The same, without half-lit frames if the model drops them.
@@ -41,8 +44,10 @@ class View {
                   Field pupil) const;
 
  private:
+  Region measured() const;
   Light light(const Model& model, int shot) const;
-  bool straddles_rim(const Model& model, int shot) const;
+  /// Whether a frame by the rim is not as bright or as dark as the model has it.
+  bool contradicts(const Model& model, int shot) const;
 
   const Experiment* experiment_;
   Region region_;

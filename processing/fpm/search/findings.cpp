@@ -48,7 +48,7 @@ config::Values describe(const Found& found, const Optics& optics, const Settings
           {"led_offset_mm", std::vector<config::Value>{model.offset_mm.x, model.offset_mm.y}},
           {"wavefront", model.has_bowl ? config::Value(name_of(model.wavefront)) : config::Value()},
           {"remove_stray_light", model.removes_stray_light},
-          {"drop_half_lit", model.drops_half_lit},
+          {"drop_half_lit", model.dropped != Dropped::none},
           {"precision", settings.precision == Precision::float64 ? "double" : "single"},
           {"contrast", found.contrast}};
 }

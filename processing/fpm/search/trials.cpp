@@ -61,31 +61,31 @@ Trials::Attempt Trials::attempt(Model model, int passes) const {
 }
 
 std::vector<Rated> Trials::rate(const std::vector<Model>& models, int passes) const {
-  std::vector<Rated> rated(models.size());
-  parallel_for(static_cast<int>(models.size()), [&](int i) {
-    Model held = models[i];
+  return parallel_map(models, [&](const Model& model) {
+    Model held = model;
     held.pupil_step = PupilStep::none;
-    rated[i] = {models[i], attempt(held, passes).last_misfit()};
+    return Rated{model, attempt(held, passes).last_misfit()};
   });
-  return rated;
 }
 
-Rated Trials::rate_fully(const Model& model) const {
-  return {model, attempt(model, full_passes).last_misfit()};
+std::vector<Rated> Trials::rate_fully(const std::vector<Model>& models) const {
+  return parallel_map(models, [&](const Model& model) {
+    return Rated{model, attempt(model, full_passes).last_misfit()};
+  });
 }
 
-double Trials::residual_in(const Model& model, const std::vector<int>& judged) const {
+Rated Trials::rate_by(const Model& model, const std::vector<int>& judged) const {
   const Attempt made = attempt(model, full_passes);
   double residual = 0;
   for (std::size_t i = 0; i < made.order.size(); ++i)
     if (std::ranges::count(judged, made.order[i]) > 0) residual += made.solution.light_residuals[i];
-  return residual;
+  return {model, std::sqrt(residual)};
 }
 
-Model Trials::descend(const Model& start, std::vector<Knob> knobs, int halvings) const {
-  if (knobs.empty()) return start;
+Rated Trials::descend(const Model& start, std::vector<Knob> knobs, int halvings) const {
   constexpr std::array<double, 2> ways{-1, 1};
   Rated best = rate({start}, descent_passes)[0];
+  if (knobs.empty()) return best;
   for (int round = 0, halved = 0; halved <= halvings && round < 4 * (halvings + 1); ++round) {
     std::vector<Model> around;
     for (const Knob& knob : knobs)
@@ -109,7 +109,7 @@ Model Trials::descend(const Model& start, std::vector<Knob> knobs, int halvings)
     }
     if (next.misfit < best.misfit) best = next;
   }
-  return best.model;
+  return best;
 }
 
 Model Trials::learn_aberration(Model model) const {

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "processing/fpm/model/view.hpp"
-#include "processing/fpm/remarks.hpp"
 
 namespace camtrig::fpm {
 
@@ -22,6 +21,14 @@ struct Knob {
 /// The first, unless another's misfit is lower by over `margin` of the best before it.
 Rated preferred(const std::vector<Rated>& candidates, double margin);
 
+/// `model` with one member set to each of `values`.
+template <class T>
+std::vector<Model> varied(const Model& model, T Model::* member, const std::vector<T>& values) {
+  std::vector<Model> models(values.size(), model);
+  for (std::size_t i = 0; i < values.size(); ++i) models[i].*member = values[i];
+  return models;
+}
+
 /// Rates models by short solves of some frames of one tile. They run on the CPU in single precision
 /// whatever the settings, so that every back end and every part starts from the same model.
 class Trials {
@@ -34,12 +41,12 @@ class Trials {
   /// In a few passes, with the pupil held as the model has it.
   std::vector<Rated> rate(const std::vector<Model>& models, int passes) const;
   /// Nearly as the real solve would end.
-  Rated rate_fully(const Model& model) const;
-  /// The residual that such a solve leaves in some of the frames.
-  double residual_in(const Model& model, const std::vector<int>& judged) const;
+  std::vector<Rated> rate_fully(const std::vector<Model>& models) const;
+  /// The misfit that such a solve leaves in some of the frames, up to a factor.
+  Rated rate_by(const Model& model, const std::vector<int>& judged) const;
 
   /// Moves the knobs to where the misfit is least, in steps that it halves `halvings` times.
-  Model descend(const Model& start, std::vector<Knob> knobs, int halvings) const;
+  Rated descend(const Model& start, std::vector<Knob> knobs, int halvings) const;
   /// Solves for the pupil and starts again from its smooth part, for as long as that gains.
   Model learn_aberration(Model model) const;
 

@@ -8,7 +8,9 @@
 namespace camtrig::fpm {
 namespace {
 
+/// Compiled for each width of vector; the loader picks the one that the processor has.
 template <class Real>
+[[gnu::flatten, gnu::target_clones("default", "arch=x86-64-v3", "arch=x86-64-v4")]]
 void run_passes(const Tile<Real>& tile) {
   FftwWave<Real> wave(tile.shape.tile, tile.shape.pupil.height);
   Progress<Real> progress = tile.template begin<Solo>();
@@ -47,6 +49,7 @@ Solution solve(const Shape& shape, const Problem& problem) {
                     .light_residuals = std::vector<double>(problem.lights.size())};
   const Tile<Real> tile{.shape = shape,
                         .light_count = static_cast<int>(problem.lights.size()),
+                        .measured = problem.measured,
                         .lights = problem.lights.data(),
                         .frames = problem.frames.data(),
                         .first_object = problem.object.data(),

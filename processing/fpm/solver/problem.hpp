@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "core/region.hpp"
 #include "processing/fpm/solver/complex.hpp"
 
 namespace camtrig::fpm {
@@ -38,6 +39,13 @@ struct Shape {
 
   constexpr Size picture() const { return tile * upsample; }
 
+  /// The least at which the picture holds all that the LEDs reach.
+  int needed_upsample() const {
+    const float across = (spectrum.width - pupil.width + 2 * radius_x) / tile.width;
+    const float down = (spectrum.height - pupil.height + 2 * radius_y) / tile.height;
+    return static_cast<int>(std::ceil(across > down ? across : down));
+  }
+
   /// Whether the objective passes a frequency. One exactly on the rim passes, however it rounds.
   constexpr bool passes_frequency(float x, float y) const {
     return x * x * (1 / (radius_x * radius_x)) + y * y * (1 / (radius_y * radius_y)) <= 1.00001F;
@@ -61,6 +69,9 @@ struct Problem {
   std::vector<Light> lights;              ///< In the order to visit them.
   Field pupil;                            ///< The first guess.
   Field object;  ///< The first guess at the spectrum's middle, as large as the pupil.
+  /// The pixels that the frames decide. The model wraps around, which a tile cut from a larger
+  /// field does not, so a free border takes up the difference.
+  Region measured;
 };
 
 /// A residual is the sum of (modelled amplitude - measured amplitude)².

@@ -24,12 +24,19 @@ CAMTRIG_HOST_DEVICE Real intensity_of(std::uint16_t level, const Light& light) {
   return (above > 0 ? above : 0) * light.gain;
 }
 
-/// Gives `wave` the measured modulus times `scale`, and returns its residual.
+constexpr bool holds(const Region& region, int x, int y) {
+  // Without a branch, which would keep the loops from being vectorised.
+  return ((x - region.x) | (region.right() - 1 - x) | (y - region.y) | (region.bottom() - 1 - y)) >=
+         0;
+}
+
+/// Gives `wave` the modulus that was measured, if one was, times `scale`. Returns its residual.
 template <class Real>
-CAMTRIG_HOST_DEVICE Real impose(Complex<Real>& wave, Real intensity, Real scale) {
+CAMTRIG_HOST_DEVICE Real impose(Complex<Real>& wave, Real intensity, bool is_measured, Real scale) {
   const Complex<Real> old{wave.re, wave.im};
   const Real power = norm(old) + tiny<Real>;
-  const Real ratio = std::sqrt(intensity) / std::sqrt(power);
+  const Real wanted = std::sqrt(intensity) / std::sqrt(power);
+  const Real ratio = is_measured ? wanted : 1;
   wave.re = old.re * (ratio * scale);
   wave.im = old.im * (ratio * scale);
   const Real change = ratio - 1;
@@ -58,6 +65,7 @@ struct Tile {
 
   Shape shape;
   int light_count;
+  Region measured;
   const Light* lights;
   const std::uint16_t* frames;
   const Complex<float>* first_object;
@@ -101,8 +109,9 @@ struct Tile {
     double total = 0;
     for (int i = 0; i < t.light_count; ++i) {
       const Light light = t.lights[i];
-      const std::uint16_t* frame = frame_of(light);
-      total += Team::sum(t.shape.tile, [=](int x, int y) {
+      const std::uint16_t* frame =
+          frame_of(light) + t.measured.y * t.shape.tile.width + t.measured.x;
+      total += Team::sum({t.measured.width, t.measured.height}, [=](int x, int y) {
         return intensity_of<Real>(frame[y * t.shape.tile.width + x], light);
       });
     }
@@ -161,12 +170,13 @@ struct Tile {
   CAMTRIG_HOST_DEVICE void project(int index, Value* wave, int pitch,
                                    Progress<Real>& progress) const {
     const Size size = shape.tile;
+    const Region region = measured;
     const Light light = lights[index];
     const std::uint16_t* frame = frame_of(light);
     const Real scale = 1 / static_cast<Real>(size.area());
     const Real residual = Team::sum(size, [=](int x, int y) {
       return impose(wave[y * pitch + x], intensity_of<Real>(frame[y * size.width + x], light),
-                    scale);
+                    holds(region, x, y), scale);
     });
     note_residual<Team>(index, residual, progress);
   }

@@ -1,0 +1,83 @@
+#include "processing/fpm/parallel.hpp"
+#include "processing/fpm/search/probe.hpp"
+
+namespace camtrig::fpm {
+namespace {
+
+constexpr int passes = 3;
+
+/// 0, then outward both ways.
+std::vector<double> steps_around_zero(double step, int count) {
+  std::vector<double> values{0};
+  for (int i = 1; i <= count; ++i) values.insert(values.end(), {i * step, -i * step});
+  return values;
+}
+
+/// A half turn with the defocus reversed fits any data equally well. So none is tried unless the
+/// defocus is fixed, and that of the user's own layout never.
+std::vector<Orientation> orientations(const Settings& settings) {
+  using enum Orientation;
+  if (settings.led_orientation) return {*settings.led_orientation};
+  if (settings.defocus_um.value_or(0) == 0) return {as_given, mirror_x, turn_90, transpose};
+  return {as_given, mirror_x, turn_90, transpose, mirror_y, turn_270, antitranspose};
+}
+
+/// Moves the board to where the bright frames say it is.
+Model centred(const Probe& probe, Model model) {
+  if (probe.settings.led_offset_mm) return model;
+  const bool is_central = probe.position_mm().length() < 0.05 * probe.bright.radius_mm;
+  model.offset_mm =
+      probe.bright.fits_the_origin && is_central
+          ? Point{}
+          : probe.position_mm() * divergence(model.wavefront) - model.turned(probe.bright.axis_mm);
+  return model;
+}
+
+/// Each orientation gets its best focus. Astigmatism must be searched too, because it makes a
+/// layout look like its mirror image out of focus.
+Rated best_layout(const Probe& probe, const Trials& trials, const std::vector<Model>& lenses) {
+  const Settings& settings = probe.settings;
+  const std::vector<double> depths =
+      settings.defocus_um ? std::vector{*settings.defocus_um}
+                          : steps_around_zero(probe.optics().focal_depth_um() / 2, 12);
+  const std::vector<Rated> rated =
+      parallel_map(orientations(settings), [&](Orientation orientation) {
+        std::vector<Model> models;
+        for (Model lens : lenses) {
+          lens.orientation = orientation;
+          for (const Model& model : varied(centred(probe, lens), &Model::defocus_um, depths))
+            models.push_back(model);
+        }
+        return trials.descend(preferred(trials.rate(models, passes), 0.002).model,
+                              probe.focus_knobs(2) + probe.astigmatism_knobs(), 0);
+      });
+  return preferred({rated[0], preferred(rated, 0.005)}, margin / 2);
+}
+
+Rated best_rotation(const Probe& probe, const Trials& trials, const Rated& layout) {
+  if (probe.settings.led_rotation_deg) return layout;
+  std::vector<Model> turns = varied(layout.model, &Model::rotation_deg, steps_around_zero(5, 9));
+  for (Model& turn : turns) turn = centred(probe, turn);
+  return preferred(trials.rate(turns, passes), 0.005);
+}
+
+}  // namespace
+
+Model orient_and_focus(const Probe& probe) {
+  std::vector<int> shots = probe.clear_of_rim(probe.view, centred(probe, probe.given()));
+  shots.resize((shots.size() + 1) / 2);
+  const Trials trials = probe.quick(probe.view, shots);
+  const Rated usual = best_rotation(probe, trials, best_layout(probe, trials, {probe.given()}));
+  if (usual.misfit < 0.5 * probe.contrast) return usual.model;
+
+  std::vector<Model> poor_lenses;
+  for (const Knob& knob : probe.astigmatism_knobs())
+    for (const double radians : {-2.5, 2.5})
+      knob.move(poor_lenses.emplace_back(probe.given()), radians);
+  if (poor_lenses.empty()) return usual.model;
+  return preferred({usual, best_rotation(probe, trials, best_layout(probe, trials, poor_lenses))},
+                   2 * margin)
+      .model;
+}
+
+}  // namespace camtrig::fpm
