@@ -101,7 +101,7 @@ void FpmStage::run(const Run& run) {
 }
 
 std::optional<double> FpmStage::compare(const Path& cpu, const Path& gpu) const {
-  return settings_.part ? std::nullopt : std::optional(largest_difference(cpu, gpu));
+  return settings_.part ? std::nullopt : std::optional(relative_difference(cpu, gpu));
 }
 
 }  // namespace camtrig::fpm

@@ -106,21 +106,22 @@ Fit Stitcher::finish() {
   return fit;
 }
 
-double largest_difference(const std::filesystem::path& folder, const std::filesystem::path& other) {
+double relative_difference(const std::filesystem::path& folder,
+                           const std::filesystem::path& other) {
   std::array files{TiffFile(folder / picture_names[0]), TiffFile(folder / picture_names[1]),
                    TiffFile(other / picture_names[0]), TiffFile(other / picture_names[1])};
   double difference = 0;
-  double scale = tiny<double>;
+  double energy = 0;
   for (std::uint32_t y = 0; y < files[0].tag<std::uint32_t>(TIFFTAG_IMAGELENGTH); ++y) {
     const std::array rows{row_of(files[0], y), row_of(files[1], y), row_of(files[2], y),
                           row_of(files[3], y)};
     for (std::size_t x = 0; x < rows[0].size(); ++x) {
-      difference = std::max(difference,
-                            abs(phasor(rows[1][x]) * rows[0][x] - phasor(rows[3][x]) * rows[2][x]));
-      scale = std::max<double>(scale, rows[0][x]);
+      const Complex<double> value = phasor(rows[1][x]) * rows[0][x];
+      difference += norm(value - phasor(rows[3][x]) * rows[2][x]);
+      energy += norm(value);
     }
   }
-  return difference / scale;
+  return misfit(difference, energy);
 }
 
 }  // namespace camtrig::fpm

@@ -43,7 +43,7 @@ class Stitcher : public Sink {
   std::int64_t dropped_frames_ = 0;
 };
 
-/// The largest difference of two results as complex numbers, over the first's largest amplitude.
-double largest_difference(const std::filesystem::path& folder, const std::filesystem::path& other);
+/// The RMS difference of two results as complex numbers, over the first's RMS.
+double relative_difference(const std::filesystem::path& folder, const std::filesystem::path& other);
 
 }  // namespace camtrig::fpm

@@ -35,11 +35,13 @@ Model centred(const Probe& probe, Model model) {
 
 /// Each orientation gets its best focus. Astigmatism must be searched too, because it makes a
 /// layout look like its mirror image out of focus.
-Rated best_layout(const Probe& probe, const Trials& trials, const std::vector<Model>& lenses) {
+Rated best_layout(const Probe& probe, const Trials& trials, const std::vector<Model>& lenses,
+                  int focal_depths) {
   const Settings& settings = probe.settings;
   const std::vector<double> depths =
-      settings.defocus_um ? std::vector{*settings.defocus_um}
-                          : steps_around_zero(probe.optics().focal_depth_um() / 2, 12);
+      settings.defocus_um
+          ? std::vector{*settings.defocus_um}
+          : steps_around_zero(probe.optics().focal_depth_um() / 2, 2 * focal_depths);
   const std::vector<Rated> rated =
       parallel_map(orientations(settings), [&](Orientation orientation) {
         std::vector<Model> models;
@@ -67,7 +69,7 @@ Model orient_and_focus(const Probe& probe) {
   std::vector<int> shots = probe.clear_of_rim(probe.view, centred(probe, probe.given()));
   shots.resize((shots.size() + 1) / 2);
   const Trials trials = probe.quick(probe.view, shots);
-  const Rated usual = best_rotation(probe, trials, best_layout(probe, trials, {probe.given()}));
+  const Rated usual = best_rotation(probe, trials, best_layout(probe, trials, {probe.given()}, 6));
   if (usual.misfit < 0.5 * probe.contrast) return usual.model;
 
   std::vector<Model> poor_lenses;
@@ -75,8 +77,9 @@ Model orient_and_focus(const Probe& probe) {
     for (const double radians : {-2.5, 2.5})
       knob.move(poor_lenses.emplace_back(probe.given()), radians);
   if (poor_lenses.empty()) return usual.model;
-  return preferred({usual, best_rotation(probe, trials, best_layout(probe, trials, poor_lenses))},
-                   2 * margin)
+  return preferred(
+             {usual, best_rotation(probe, trials, best_layout(probe, trials, poor_lenses, 2))},
+             2 * margin)
       .model;
 }
 

@@ -9,6 +9,11 @@
 namespace camtrig::fpm {
 namespace {
 
+bool is_placed_as_given(const Probe& probe, const Model& model) {
+  const Model given = probe.given();
+  return model.offset_mm == given.offset_mm && model.rotation_deg == given.rotation_deg;
+}
+
 /// A lone tile may be a simulation's, whose windows lie on whole samples. Adds both readings.
 void add_readings(const Probe& probe, Model model, std::vector<Model>& models) {
   for (const bool rounds : {true, false}) {
@@ -46,7 +51,7 @@ std::vector<Model> placings(const Probe& probe, const Model& rough) {
   add_readings(probe, moved, models);
   if (probe.is_tiled) return models;
   const Model best = preferred(whole.rate_fully(models), margin).model;
-  if (best.offset_mm == plain.offset_mm && best.rotation_deg == plain.rotation_deg) return models;
+  if (is_placed_as_given(probe, best)) return models;
 
   // Whole samples fit only once every one of them is met, which takes finer steps.
   const auto polished = parallel_map(std::vector{shifted, moved}, [&](Model model) {
@@ -85,9 +90,10 @@ Model place_board(const Probe& probe, const Model& rough) {
   if (best.dropped != Dropped::none) best.dropped = frames_to_drop(probe, best);
   if (best.dropped != Dropped::none) return best;
   // The frames by the rim will count, so they must have their say.
-  best =
-      preferred(probe.whole(probe.innermost(probe.view.all_shots(best))).rate_fully(models), margin)
-          .model;
+  const Trials all = probe.whole(probe.innermost(probe.view.all_shots(best)));
+  best = preferred(all.rate_fully(models), margin).model;
+  if (!is_placed_as_given(probe, best))
+    best = all.descend_fully(best, probe.board_knobs(0.2), 1).model;
   best.dropped = Dropped::none;
   return best;
 }
@@ -100,12 +106,15 @@ Model find_wavefront(const Probe& probe, const std::vector<View>& views, const M
     for (Model& other : models)
       other.offset_mm = other.offset_mm + probe.position_mm() * (divergence(other.wavefront) - 1);
   auto ratings = parallel_map(views, [&](const View& view) {
-    return probe.quick(view, probe.clear_of_rim(view, model)).rate(models, 5);
+    return probe.quick(view, probe.clear_of_rim(view, model)).rate(models, 6);
   });
   std::vector<Rated>& sums = ratings[0];
   for (std::size_t i = 1; i < ratings.size(); ++i)
     for (std::size_t k = 0; k < sums.size(); ++k) sums[k].misfit += ratings[i][k].misfit;
-  return preferred({preferred({sums[0], sums[1]}, 0.001), sums[2]}, 0.01).model;
+  // In a small field the angles hardly differ, but a plane wave lights no frame by half.
+  const bool seems_curved = std::ranges::any_of(probe.view.glances(), &Glance::is_half_lit);
+  return preferred({preferred({sums[0], sums[1]}, seems_curved ? 0.005 : 0.001), sums[2]}, 0.01)
+      .model;
 }
 
 /// Whether to take off stray light, and how fast the pupil may learn.
@@ -149,11 +158,12 @@ Found search(const std::vector<View>& views, const Settings& settings, Remarks& 
   check_bright_field(probe, remarks);
 
   Model model = place_board(probe, orient_and_focus(probe));
+  model.has_bowl = probe.is_tiled || settings.wavefront;
   if (probe.is_tiled && !settings.wavefront) model = find_wavefront(probe, views, model);
   // A bowl does not wrap around, and frames by the rim would show that.
   if (probe.is_tiled && model.dropped != Dropped::none && model.wavefront != Wavefront::plane)
     model.dropped = Dropped::near_rim;
-  model.has_bowl = probe.is_tiled || settings.wavefront;
+
   return {choose_treatment(probe, model), probe.contrast};
 }
 

@@ -12,6 +12,38 @@ constexpr int descent_passes = 3;
 constexpr int learning_passes = 8;
 constexpr int full_passes = 12;
 
+using Rate = std::function<std::vector<Rated>(const std::vector<Model>&)>;
+
+Rated descend_by(const Rate& rate, const Model& start, std::vector<Knob> knobs, int halvings) {
+  constexpr std::array<double, 2> ways{-1, 1};
+  Rated best = rate({start})[0];
+  if (knobs.empty()) return best;
+  for (int round = 0, halved = 0; halved <= halvings && round < 4 * (halvings + 1); ++round) {
+    std::vector<Model> around;
+    for (const Knob& knob : knobs)
+      for (const double way : ways) knob.move(around.emplace_back(best.model), way * knob.step);
+    std::vector<Rated> rated = rate(around);
+
+    // The knobs hardly depend on each other, so their gains are also tried all at once.
+    Model together = best.model;
+    int gains = 0;
+    for (std::size_t i = 0; i < knobs.size(); ++i) {
+      const std::size_t way = rated[2 * i].misfit < rated[2 * i + 1].misfit ? 0 : 1;
+      if (rated[2 * i + way].misfit >= best.misfit) continue;
+      knobs[i].move(together, ways[way] * knobs[i].step);
+      ++gains;
+    }
+    if (gains > 1) rated.push_back(rate({together})[0]);
+    const Rated next = preferred(rated, 0);
+    if (next.misfit >= 0.995 * best.misfit) {
+      for (Knob& knob : knobs) knob.step /= 2;
+      ++halved;
+    }
+    if (next.misfit < best.misfit) best = next;
+  }
+  return best;
+}
+
 }  // namespace
 
 Rated preferred(const std::vector<Rated>& candidates, double margin) {
@@ -83,33 +115,13 @@ Rated Trials::rate_by(const Model& model, const std::vector<int>& judged) const 
 }
 
 Rated Trials::descend(const Model& start, std::vector<Knob> knobs, int halvings) const {
-  constexpr std::array<double, 2> ways{-1, 1};
-  Rated best = rate({start}, descent_passes)[0];
-  if (knobs.empty()) return best;
-  for (int round = 0, halved = 0; halved <= halvings && round < 4 * (halvings + 1); ++round) {
-    std::vector<Model> around;
-    for (const Knob& knob : knobs)
-      for (const double way : ways) knob.move(around.emplace_back(best.model), way * knob.step);
-    std::vector<Rated> rated = rate(around, descent_passes);
+  return descend_by([this](const auto& models) { return rate(models, descent_passes); }, start,
+                    std::move(knobs), halvings);
+}
 
-    // The knobs hardly depend on each other, so their gains are also tried all at once.
-    Model together = best.model;
-    int gains = 0;
-    for (std::size_t i = 0; i < knobs.size(); ++i) {
-      const std::size_t way = rated[2 * i].misfit < rated[2 * i + 1].misfit ? 0 : 1;
-      if (rated[2 * i + way].misfit >= best.misfit) continue;
-      knobs[i].move(together, ways[way] * knobs[i].step);
-      ++gains;
-    }
-    if (gains > 1) rated.push_back(rate({together}, descent_passes)[0]);
-    const Rated next = preferred(rated, 0);
-    if (next.misfit >= 0.995 * best.misfit) {
-      for (Knob& knob : knobs) knob.step /= 2;
-      ++halved;
-    }
-    if (next.misfit < best.misfit) best = next;
-  }
-  return best;
+Rated Trials::descend_fully(const Model& start, std::vector<Knob> knobs, int halvings) const {
+  return descend_by([this](const auto& models) { return rate_fully(models); }, start,
+                    std::move(knobs), halvings);
 }
 
 Model Trials::learn_aberration(Model model) const {

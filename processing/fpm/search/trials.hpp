@@ -47,6 +47,8 @@ class Trials {
 
   /// Moves the knobs to where the misfit is least, in steps that it halves `halvings` times.
   Rated descend(const Model& start, std::vector<Knob> knobs, int halvings) const;
+  /// The same by full solves, for frames that a few passes cannot make sense of.
+  Rated descend_fully(const Model& start, std::vector<Knob> knobs, int halvings) const;
   /// Solves for the pupil and starts again from its smooth part, for as long as that gains.
   Model learn_aberration(Model model) const;
 
