@@ -47,7 +47,8 @@ Desk::~Desk() { closing_ = true; }
 
 void Desk::handle(const control::Call& call) {
   const v1::JobRequest& request = call.request.job();
-  Worker& worker = request.has_submit() || request.has_stages() ? stages_ : disk_;
+  const bool asks_a_stage = request.has_submit() || request.has_stages() || request.has_preview();
+  Worker& worker = asks_a_stage ? stages_ : disk_;
   if (worker.waiting() < most_waiting) return worker.post([this, call] { serve(call); });
   call.answer_with([](v1::Reply& /*reply*/) {
     throw control::Refusal(v1::Error::UNAVAILABLE, "too many job requests wait: try again later");

@@ -36,7 +36,7 @@ Words read_words(const fs::path& path) {
 }  // namespace
 
 Attempt::Attempt(const fs::path& queue_dir, const Job& job)
-    : folder_(queue_dir / std::to_string(job.id) / std::to_string(job.attempts)) {}
+    : folder_(job_folder(queue_dir, job.id) / std::to_string(job.attempts)) {}
 
 void Attempt::give(const Order& order) const {
   fs::remove_all(folder_);

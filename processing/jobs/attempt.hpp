@@ -57,6 +57,10 @@ class Attempt {
   std::filesystem::path folder_;
 };
 
+inline std::filesystem::path job_folder(const std::filesystem::path& queue_dir, JobId id) {
+  return queue_dir / std::to_string(id);
+}
+
 /// The daemon holds it while jobs that give way are to stand still.
 inline std::filesystem::path pause_lock(const std::filesystem::path& queue_dir) {
   return queue_dir / "pause";

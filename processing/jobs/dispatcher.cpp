@@ -131,7 +131,7 @@ bool Dispatcher::round(const Conditions& conditions, bool leaving) {
   if (leaving) return std::ranges::count(jobs, RunnerKind::local, &Job::runner) > 0;
 
   if (std::exchange(may_prune_, false))
-    for (const JobId id : store_.prune(settings.keep)) remove_all(queue_dir_ / std::to_string(id));
+    for (const JobId id : store_.prune(settings.keep)) remove_all(job_folder(queue_dir_, id));
 
   // One start a round, so that a long queue does not keep a cancel waiting.
   const std::optional<Job> next =

@@ -2,7 +2,6 @@
 
 #include <spdlog/spdlog.h>
 
-#include "processing/jobs/confinement.hpp"
 #include "processing/jobs/dispatcher.hpp"
 
 namespace camtrig::jobs {
@@ -177,8 +176,8 @@ std::string Queue::preview(JobId id) {
   const Job job = find(id);
   if (job.state != State::done)
     throw Error("job {} is {}, so it has no preview", id, name_of(job.state));
-  const fs::path file = Confinement(plan()->setup).readable(preview_of(job));
-  if (read_part(file, 0, 4) != "\x89PNG") throw Error("job {} has no preview", id);
+  const fs::path file = preview_of(plan()->setup, job);
+  if (read_part(file, 0, 4) != "\x89PNG") throw Error("{} is not a PNG", file.native());
   if (file_size(file) > most_preview_bytes)
     throw Error("{} is too large to send as a preview", file.native());
   return read_part(file, 0, most_preview_bytes);

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "config/value_json.hpp"
+#include "processing/jobs/attempt.hpp"
 #include "processing/jobs/command.hpp"
 #include "processing/jobs/confinement.hpp"
 
@@ -101,10 +102,16 @@ std::vector<std::string> run_command(const Setup& setup, const Task& task, std::
   return words;
 }
 
-fs::path preview_of(const Job& job) {
+fs::path preview_of(const Setup& setup, const Job& job) {
+  const Confinement confinement(setup);
   const Json result = Json::parse(job.result, nullptr, false);
-  const bool is_named = result.contains("preview") && result["preview"].is_string();
-  return is_named ? fs::path(result["preview"].get<std::string>()) : job.task.output;
+  if (result.contains("preview") && result["preview"].is_string())
+    return confinement.readable(result["preview"].get<std::string>());
+  fs::path picture = job_folder(setup.settings.queue_dir(), job.id) / "preview.png";
+  if (!exists(picture))
+    output_of(run_command(setup, {"export", confinement.readable(job.task.output), picture},
+                          "--set=last=0"));
+  return picture;
 }
 
 }  // namespace camtrig::jobs

@@ -49,7 +49,7 @@ Job plan_job(const Setup& setup, const Submission& submission);
 /// `camtrig run` for `task`, with one more option.
 std::vector<std::string> run_command(const Setup& setup, const Task& task, std::string option);
 
-/// The picture that a job's result names, or else its output.
-std::filesystem::path preview_of(const Job& job);
+/// The PNG that a done job's stage named, or else the first frame of its output, made once.
+std::filesystem::path preview_of(const Setup& setup, const Job& job);
 
 }  // namespace camtrig::jobs

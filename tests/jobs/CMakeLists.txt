@@ -9,10 +9,10 @@ add_custom_command(TARGET puppet POST_BUILD
 camtrig_library(workshop workshop.cpp)
 target_link_libraries(camtrig_workshop PUBLIC camtrig_jobs camtrig_test_support)
 target_compile_definitions(camtrig_workshop PRIVATE PUPPET_FOLDER="$<TARGET_FILE_DIR:puppet>")
-add_dependencies(camtrig_workshop camtrig puppet)
+add_dependencies(camtrig_workshop camtrig export_stage puppet)
 
 camtrig_tests(jobs
   SOURCES confinement_test.cpp daemon_test.cpp queue_test.cpp
-  LIBRARIES camtrig_workshop)
+  LIBRARIES camtrig_gpu camtrig_workshop)
 target_include_directories(jobs_tests PRIVATE ${PROJECT_SOURCE_DIR})
 camtrig_tests(slurm SOURCES slurm_test.cpp LIBRARIES camtrig_workshop)

@@ -6,6 +6,7 @@
 #include <regex>
 
 #include "processing/jobs/processes.hpp"
+#include "tests/analyser/backends.hpp"
 #include "tests/cli/program.hpp"
 #include "tests/jobs/workshop.hpp"
 
@@ -22,7 +23,7 @@ class JobDaemon : public Workshop {
   void write_settings(const std::string& more) const {
     write_file(dir / "rig.toml", fmt::format(R"(
 recording.dir = "recordings"
-camera.main = {{source = "sim:still", fps = 100, pre = 2, post = 2, backend = "cpu", sim = {{width = 64, height = 48}}}}
+camera.main = {{source = "sim:still", fps = 100, pre = 2, post = 2, sim = {{width = 64, height = 48}}}}
 [jobs]
 dir = "jobs"
 roots = ["data"]
@@ -35,7 +36,8 @@ give_way = false
   /// On the same port each time.
   void start(const std::string& more_settings = "") {
     write_settings(more_settings);
-    daemon.emplace(camtrig({"serve", dir / "rig.toml"}, {"control.listen=" + server}));
+    daemon.emplace(
+        camtrig({"serve", dir / "rig.toml", "--backend", backend}, {"control.listen=" + server}));
     const std::string log = daemon->await_log("listening on");
     std::smatch address;
     ASSERT_TRUE(std::regex_search(log, address, std::regex("listening on ([0-9.:]+)"))) << log;
@@ -61,6 +63,7 @@ give_way = false
   }
 
   std::optional<Process> daemon;
+  std::string backend = "cpu";
   std::string server = "127.0.0.1:0";
 };
 
@@ -162,7 +165,7 @@ TEST_F(JobDaemon, RunsEachJobOnceHoweverOftenItIsKilled) {
   for (int round = 0; round < 12; ++round) {
     stop(SIGKILL);
     write_settings("workers = 1");
-    daemon.emplace(camtrig({"serve", dir / "rig.toml"}));
+    daemon.emplace(camtrig({"serve", dir / "rig.toml", "--backend", backend}));
     daemon->await_log("listening on");
     usleep(round * round * 500);
   }
@@ -172,6 +175,29 @@ TEST_F(JobDaemon, RunsEachJobOnceHoweverOftenItIsKilled) {
     EXPECT_EQ(ask({"job", "wait", std::to_string(id)}).at("state"), "done");
   EXPECT_THAT(starts(), testing::AllOf(testing::SizeIs(count),
                                        testing::Each(testing::Field(&Start::company, "alone"))));
+}
+
+TEST_F(JobDaemon, GivesJobsTheCardOnlyWhileNoCameraIsArmedOnIt) {
+  if (const std::string absence = error_of(gpu::card_name); !absence.empty()) {
+    ASSERT_EQ(std::getenv("CAMTRIG_REQUIRE_GPU"), nullptr);  // NOLINT(concurrency-mt-unsafe)
+    GTEST_SKIP() << absence;
+  }
+  backend = "gpu";
+  start();
+  ask(submission("a", {"--set", gated(), "--set", in_ledger()}));
+  await_start(1);
+  EXPECT_THAT(ask({"job", "show", "1"}).at("note").get<std::string>(),
+              HasSubstr("a camera is armed"));
+  ask({"disarm"});
+  daemon->await_log("disarmed");
+  ask(submission("b", {"--set", gated(), "--set", in_ledger()}));
+  await_start(2);
+  EXPECT_EQ(ask({"job", "show", "2"}).at("note"), "");
+  ask({"arm"});
+  await_start(3);
+  open_gate();
+  EXPECT_EQ(ask({"job", "wait", "1"}).at("attempts"), 1);
+  EXPECT_EQ(ask({"job", "wait", "2"}).at("attempts"), 2);
 }
 
 TEST_F(JobDaemon, QueuesAChainForEachRecordingOfItsRule) {

@@ -38,7 +38,16 @@ TEST_F(Jobs, RunWithProgressLogAndResult) {
   EXPECT_THAT(log.text, HasSubstr("puppet runs on the"));
   EXPECT_EQ(queue().log(id, log.next_offset).text, "");
   EXPECT_EQ(queue().log(id, -5).text, "done\n");
-  EXPECT_THAT(error_of([&] { queue().preview(id); }), HasSubstr("has no preview"));
+}
+
+TEST_F(Jobs, APreviewIsTheFirstFrameOfTheOutput) {
+  const auto exported = [&](const char* output, const char* range) {
+    return await_end(queue().submit({{"export", "sim:drop", data / output}, {{range}}}).id).id;
+  };
+  exported("first.png", "last=0");
+  EXPECT_EQ(queue().preview(exported("clip.tif", "last=3")), read_file(data / "first.png"));
+  const JobId text = await_end(submit("text")).id;
+  EXPECT_THAT(error_of([&] { queue().preview(text); }), HasSubstr(data / "text"));
 }
 
 TEST_F(Jobs, LeaveNoTraceUntilOneIsAccepted) {
