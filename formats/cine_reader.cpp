@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include "formats/clip_errors.hpp"
+#include "formats/raw_bytes.hpp"
 #include "formats/readers.hpp"
 
 namespace camtrig {
@@ -48,7 +49,7 @@ void CineReader::find_blocks() {
 
 template <class T>
 T CineReader::value_at(FileWindow& window, std::uint64_t offset) const {
-  const std::optional<T> value = window.value_at<T>(offset);
+  const std::optional<T> value = read_value<T>(window, offset);
   if (!value) throw cut_short(file_.path(), index_, header_.frames);
   return *value;
 }

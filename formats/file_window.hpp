@@ -1,38 +1,34 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
-#include <cstring>
-#include <optional>
-#include <string>
+#include <span>
+#include <vector>
 
-#include "formats/raw_bytes.hpp"
+#include "core/file.hpp"
 
 namespace camtrig {
 
 /// Reads small values that lie close together, as in a table, with one system call for many.
 class FileWindow {
  public:
-  FileWindow(const File& file, std::size_t bytes) : file_(file), most_bytes_(bytes) {}
+  FileWindow(const File& file, std::size_t bytes) : file_(file), bytes_(bytes) {}
 
-  /// Nothing if the file ends first.
-  template <class T>
-  std::optional<T> value_at(std::uint64_t offset) {
-    if (!holds(offset, sizeof(T))) bytes_ = read_text(file_, start_ = offset, most_bytes_);
-    if (!holds(offset, sizeof(T))) return std::nullopt;
-    T value;
-    std::memcpy(&value, &bytes_[offset - start_], sizeof value);
-    return value;
+  /// As File::read_at.
+  std::size_t read_at(std::uint64_t offset, std::span<std::byte> into) {
+    if (into.size() > bytes_.size()) return file_.read_at(offset, into);
+    if (offset < start_ || offset - start_ + into.size() > held_)
+      held_ = file_.read_at(start_ = offset, bytes_);
+    const std::size_t count = std::min(into.size(), held_);
+    std::copy_n(bytes_.data() + (offset - start_), count, into.data());
+    return count;
   }
 
  private:
-  bool holds(std::uint64_t offset, std::size_t size) const {
-    return offset >= start_ && offset - start_ + size <= bytes_.size();
-  }
-
   const File& file_;
-  std::size_t most_bytes_;
+  std::vector<std::byte> bytes_;
   std::uint64_t start_ = 0;
-  std::string bytes_;
+  std::size_t held_ = 0;
 };
 
 }  // namespace camtrig

@@ -19,9 +19,9 @@ std::span<const std::byte> bytes_of(const T& value) {
   return std::as_bytes(std::span(&value, 1));
 }
 
-/// The `T` at `offset`, or nothing if the file ends first.
-template <class T>
-std::optional<T> read_value(const File& file, std::uint64_t offset) {
+/// The `T` at `offset`, or nothing if the file ends first. `file` is a File or a FileWindow.
+template <class T, class Source>
+std::optional<T> read_value(Source& file, std::uint64_t offset) {
   T value{};
   if (file.read_at(offset, std::as_writable_bytes(std::span(&value, 1))) < sizeof value)
     return std::nullopt;

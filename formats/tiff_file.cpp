@@ -69,7 +69,7 @@ tmsize_t TiffFile::read(thandle_t self, void* into, tmsize_t count) {
   const std::span bytes(static_cast<std::byte*>(into), count);
   const std::uint64_t at = file.position_ + file.shift_;
   try {
-    const std::size_t got = at < file.size_ ? file.file_.read_at(at, bytes) : 0;
+    const std::size_t got = at < file.size_ ? file.window_.read_at(at, bytes) : 0;
     if (got < bytes.size()) file.read_fault_ = "the file ends too soon";
     file.position_ += got;
     return static_cast<tmsize_t>(got);

@@ -11,6 +11,7 @@
 #include <string_view>
 
 #include "core/file.hpp"
+#include "formats/file_window.hpp"
 
 namespace camtrig {
 
@@ -54,6 +55,7 @@ class TiffFile {
                         std::va_list arguments);
 
   File file_;
+  FileWindow window_{file_, 2048};  ///< libtiff reads a directory in five pieces or more.
   std::uint64_t size_;
   std::uint64_t position_ = 0;
   std::uint64_t shift_ = 0;

@@ -1,3 +1,4 @@
+#include <array>
 #include <map>
 
 #include "formats/clip_errors.hpp"
@@ -60,8 +61,27 @@ bool to_next_frame(TiffFile& file) {
   return false;
 }
 
+/// Counts without visiting every directory, which takes longer than reading the frames from a disk.
+/// That works if the directories after the first are evenly spaced right up to the last.
+std::optional<std::int64_t> count_even_pages(const std::filesystem::path& path) {
+  TiffFile file(path);
+  std::array<std::uint64_t, 3> places{};
+  for (std::uint64_t& place : places) {
+    if (!is_frame(file) || !file.plain_pixels_at() || TIFFLastDirectory(file.get())) return {};
+    place = TIFFCurrentDirOffset(file.get());
+    if (!TIFFReadDirectory(file.get())) return {};
+  }
+  if (places[2] <= places[1]) return {};
+  const std::uint64_t step = places[2] - places[1];
+  const std::uint64_t steps = (file.size() - 1 - places[1]) / step;
+  const bool is_last = TIFFSetSubDirectory(file.get(), places[1] + steps * step) &&
+                       TIFFLastDirectory(file.get()) && is_frame(file);
+  return is_last ? std::optional<std::int64_t>(steps + 2) : std::nullopt;
+}
+
 /// Counts up to the first damage, which reading reports when it gets there.
 std::int64_t count_frames(const std::filesystem::path& path) {
+  if (const auto pages = count_even_pages(path)) return *pages;
   TiffFile file(path);
   std::int64_t frames = is_frame(file) ? 1 : 0;
   try {

@@ -217,5 +217,24 @@ TEST(Tiff, ACompressedPageCannotClaimAnySize) {
   EXPECT_THAT(error_of([&] { open_reader(dir / "a"); }), HasSubstr("too short"));
 }
 
+TEST(Tiff, AStackIsCountedRightHoweverItsPagesLie) {
+  expect_property([] {
+    const TempDir dir;
+    const Tiff file = create(dir / "a");
+    const int pages = pick(1, 12);
+    const int odd_one = pick(0, 2 * pages);
+    const bool is_preview = pick(0, 1) == 1;
+    for (int page = 0; page < pages; ++page) {
+      if (page == odd_one && is_preview)
+        Page{.width = 2, .kind = FILETYPE_REDUCEDIMAGE}.add_to(file);
+      if (page == odd_one) TIFFSetField(file.get(), TIFFTAG_SOFTWARE, "makes this page longer");
+      Page{}.add_to(file);
+    }
+    const Clip clip = read_clip(dir / "a");
+    RC_ASSERT(clip.info.frames == pages);
+    RC_ASSERT(std::ssize(clip.stamps) == pages);
+  });
+}
+
 }  // namespace
 }  // namespace camtrig::test
