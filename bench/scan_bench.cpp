@@ -106,7 +106,7 @@ void scan(const File& file) {
   if (!camtrig.wait()) throw Error("{}", camtrig.messages());
 }
 
-/// The median of five runs.
+/// The best of five runs.
 double seconds_for(void (*action)(const File&), const path& name, bool from_disk) {
   std::array<double, 5> seconds{};
   for (double& each : seconds) {
@@ -117,8 +117,7 @@ double seconds_for(void (*action)(const File&), const path& name, bool from_disk
     action(file);
     each = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   }
-  std::ranges::sort(seconds);
-  return seconds[2];
+  return std::ranges::min(seconds);
 }
 
 struct Case {

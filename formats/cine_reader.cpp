@@ -1,7 +1,5 @@
 #include "formats/cine_reader.hpp"
 
-#include <fcntl.h>
-
 #include "formats/clip_errors.hpp"
 #include "formats/raw_bytes.hpp"
 #include "formats/readers.hpp"
@@ -9,7 +7,7 @@
 namespace camtrig {
 
 CineReader::CineReader(const std::filesystem::path& path)
-    : file_(path, O_RDONLY),
+    : file_(open_to_stream(path)),
       header_(cine::read_header(file_)),
       info_{"cine", header_.layout, header_.fps, header_.frames},
       rows_(header_.layout),

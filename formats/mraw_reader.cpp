@@ -1,11 +1,10 @@
-#include <fcntl.h>
-
 #include <algorithm>
 #include <vector>
 
 #include "formats/clip_errors.hpp"
 #include "formats/extension.hpp"
 #include "formats/photron_header.hpp"
+#include "formats/raw_bytes.hpp"
 #include "formats/readers.hpp"
 
 namespace camtrig {
@@ -54,7 +53,7 @@ class MrawReader final : public FrameReader {
  public:
   explicit MrawReader(const Path& named)
       : header_(read_photron_header(header_for(named))),
-        file_(pixels_for(named), O_RDONLY),
+        file_(open_to_stream(pixels_for(named))),
         frames_(header_),
         info_{"Photron mraw", header_.layout, header_.fps, header_.frames} {
     const auto whole = static_cast<std::int64_t>(file_.size() / header_.stored_bytes());

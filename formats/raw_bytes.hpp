@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fcntl.h>
+
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -13,6 +15,13 @@
 namespace camtrig {
 
 static_assert(std::endian::native == std::endian::little, "files are read as they lie in memory");
+
+/// Opens a file that will be read from start to end, so that the kernel reads further ahead.
+inline File open_to_stream(const std::filesystem::path& path) {
+  File file(path, O_RDONLY);
+  posix_fadvise(file.descriptor(), 0, 0, POSIX_FADV_SEQUENTIAL);
+  return file;
+}
 
 template <class T>
 std::span<const std::byte> bytes_of(const T& value) {

@@ -1,5 +1,3 @@
-#include <fcntl.h>
-
 #include <algorithm>
 #include <array>
 
@@ -83,7 +81,7 @@ RawFormat raw_format_of(const std::filesystem::path& path, const HeaderBlock& he
 class SeqReader final : public FrameReader {
  public:
   explicit SeqReader(const std::filesystem::path& path)
-      : file_(path, O_RDONLY),
+      : file_(open_to_stream(path)),
         header_(read_block(file_, 0, field::bytes)),
         format_(raw_format_of(path, header_)),
         frames_(format_),

@@ -1,15 +1,17 @@
 #include "formats/tiff_file.hpp"
 
-#include <fcntl.h>
+#include <endian.h>
 
 #include <array>
 #include <cstdio>
 
 #include "formats/clip_errors.hpp"
+#include "formats/raw_bytes.hpp"
 
 namespace camtrig {
 
-TiffFile::TiffFile(const std::filesystem::path& path) : file_(path, O_RDONLY), size_(file_.size()) {
+TiffFile::TiffFile(const std::filesystem::path& path)
+    : file_(open_to_stream(path)), size_(file_.size()) {
   const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
                                                                              TIFFOpenOptionsFree);
   TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), 8 * max_frame_pixels);
@@ -41,6 +43,22 @@ void TiffFile::check(bool succeeded, std::string_view part) {
   const std::string& cause = read_fault.empty() ? message : read_fault;
   throw damaged(path(), fmt::format("{} cannot be read ({})", part,
                                     cause.empty() ? "its directory is not valid" : cause));
+}
+
+bool TiffFile::is_last_directory_like(std::uint64_t offset, std::uint64_t model) const {
+  // A count of entries, the entries, which start with the page's kind or size, and the link.
+  const bool is_big = TIFFIsBigTIFF(get());
+  const std::size_t count_bytes = is_big ? 8 : 2;
+  const std::size_t entry_bytes = is_big ? 20 : 12;
+  const std::size_t link_bytes = is_big ? 8 : 4;
+  const std::size_t start_bytes = count_bytes + 2 * entry_bytes;
+  if (read_text(file_, offset, start_bytes) != read_text(file_, model, start_bytes)) return false;
+  const bool is_swapped = TIFFIsByteSwapped(get());
+  const auto entries =
+      read_value<std::uint16_t>(file_, is_swapped ? offset + count_bytes - 2 : offset).value_or(0);
+  const std::uint64_t link =
+      offset + count_bytes + entry_bytes * (is_swapped ? be16toh(entries) : entries);
+  return read_text(file_, link, link_bytes) == std::string(link_bytes, '\0');
 }
 
 std::optional<std::uint64_t> TiffFile::plain_pixels_at() const {

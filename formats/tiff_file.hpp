@@ -37,6 +37,10 @@ class TiffFile {
   /// Goes to the next directory, unless this is the last. Throws if it cannot be read.
   bool next_directory();
 
+  /// Whether the bytes at `offset` start as the directory at `model` does, and link to no other.
+  /// libtiff would go through the whole chain to get there.
+  bool is_last_directory_like(std::uint64_t offset, std::uint64_t model) const;
+
   /// Where the current page's pixels are, if they lie uncompressed and in one piece.
   std::optional<std::uint64_t> plain_pixels_at() const;
   /// Reads past libtiff. False if the file ends first.

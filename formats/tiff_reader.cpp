@@ -74,9 +74,8 @@ std::optional<std::int64_t> count_even_pages(const std::filesystem::path& path) 
   if (places[2] <= places[1]) return {};
   const std::uint64_t step = places[2] - places[1];
   const std::uint64_t steps = (file.size() - 1 - places[1]) / step;
-  const bool is_last = TIFFSetSubDirectory(file.get(), places[1] + steps * step) &&
-                       TIFFLastDirectory(file.get()) && is_frame(file);
-  return is_last ? std::optional<std::int64_t>(steps + 2) : std::nullopt;
+  if (!file.is_last_directory_like(places[1] + steps * step, places[1])) return {};
+  return steps + 2;
 }
 
 /// Counts up to the first damage, which reading reports when it gets there.
