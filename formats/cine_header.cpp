@@ -180,8 +180,10 @@ Block setup_block(const Recording& recording) {
   block.set(bits, layout.bits);
   block.set(white_level, layout.full_scale());
   for (const HeaderField<float> gain : gains) block.set(gain, 1);
-  fmt::format_to(&block.bytes[description_at], "{}fps={} mosaic={} frames_at={}", our_mark,
-                 recording.fps, name_of(layout.mosaic), recording.frames_at);
+  const std::string description =
+      fmt::format("{}fps={} mosaic={} frames_at={}", our_mark, recording.fps,
+                  name_of(layout.mosaic), recording.frames_at);
+  description.copy(&block.bytes[description_at], description.size());
   return block;
 }
 

@@ -65,7 +65,7 @@ class Values {
     T number = 0;
     const auto [end, failure] = std::from_chars(value.data(), value.data() + value.size(), number);
     if (failure != std::errc() || *end != '\0')
-      throw Error("{}: \"{}\" is \"{:.40}\". Write a plain number within range, such as 1000",
+      throw Error(R"({}: "{}" is "{:.40}". Write a plain number within range, such as 1000)",
                   path_.native(), name, value);
     return number;
   }

@@ -220,7 +220,7 @@ TEST(Tiff, ACompressedPageCannotClaimAnySize) {
 TEST(Tiff, AStackIsCountedRightHoweverItsPagesLie) {
   expect_property([] {
     const TempDir dir;
-    const Tiff file = create(dir / "a", *rc::gen::element<std::string>("w", "wb", "w8", "wb8"));
+    const Tiff file = create(dir / "a", std::array{"w", "wb", "w8", "wb8"}.at(pick(0, 3)));
     const int pages = pick(1, 12);
     const int odd_one = pick(0, 2 * pages);
     const bool is_preview = pick(0, 1) == 1;
