@@ -43,9 +43,8 @@ bool exceeds_its_depth(const File& file, const RawFormat& format) {
   if (format.layout.packing != Packing::word || format.packed_bits + format.spare_low_bits != 0)
     return false;
   constexpr std::uint64_t most_looked_at = 1 << 22;
-  std::vector<std::uint16_t> words(std::min(format.stored_bytes(), most_looked_at) / 2);
-  file.read_at(0, std::as_writable_bytes(std::span(words)));
-  return std::ranges::max(words) > format.layout.full_scale();
+  std::vector<std::byte> start(std::min(format.stored_bytes(), most_looked_at));
+  return exceeds_depth(start.data(), file.read_at(0, start) / 2, format.layout.bits);
 }
 
 /// A Photron recording: frames back to back, described by a second file.

@@ -106,6 +106,12 @@ void unpack_row(const std::byte* row, Packing packing, int count, std::byte* wor
   });
 }
 
+bool exceeds_depth(const std::byte* words, std::size_t count, int bits) {
+  std::uint16_t used = 0;
+  for (std::size_t x = 0; x < count; ++x) used |= reinterpret_cast<const Word*>(words)[x];
+  return used >> bits != 0;
+}
+
 void shift_down(std::byte* words, std::size_t count, int bits) {
   for (std::size_t x = 0; x < count; ++x) as_words(words)[x] >>= bits;
 }

@@ -43,6 +43,9 @@ void unpack_high_first(const std::byte* packed, int bits, std::size_t count, std
 /// Spreads the first `count` pixels of a row into words.
 void unpack_row(const std::byte* row, Packing packing, int count, std::byte* words);
 
+/// Whether any of `count` words needs more than `bits`.
+bool exceeds_depth(const std::byte* words, std::size_t count, int bits);
+
 /// Drops the lowest `bits` of `count` words.
 void shift_down(std::byte* words, std::size_t count, int bits);
 

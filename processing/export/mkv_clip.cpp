@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "formats/raw_bytes.hpp"
+#include "formats/samples.hpp"
 #include "formats/video_probe.hpp"
 #include "processing/export/encoder.hpp"
 #include "processing/export/writers.hpp"
@@ -61,6 +62,10 @@ class MkvClip final : public ClipWriter {
 
  private:
   void append(const FrameStamp& stamp, std::span<const std::byte> pixels) override {
+    const int bits = ffmpeg_grey_depth(clip().layout.bits);
+    if (bits > 8 && exceeds_depth(pixels.data(), pixel_count(clip().layout), bits))
+      throw Error("frame {} exceeds the clip's {} bits, which .mkv cannot hold: use .tif or .h5",
+                  stamp.number, bits);
     encoder_.write(last_tick_ = stamp.number - first().number, pixels);
   }
 

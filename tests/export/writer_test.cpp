@@ -180,6 +180,8 @@ TEST(ClipWriter, RefusesWhatCannotHoldTheClip) {
   const TempDir dir;
   EXPECT_THAT(error_of<UsageError>([] { expect_writable("a.avi"); }), HasSubstr(".mkv"));
   EXPECT_THAT(error_of<UsageError>([&] { Footage{}.save(dir / "a.png"); }), HasSubstr("one frame"));
+  const auto twelve_bits = open_writer(dir / "a.mkv", Footage{.bits = 12}.clip());
+  EXPECT_THAT(error_of([&] { Footage{.bits = 13}.feed(*twelve_bits); }), HasSubstr("exceeds"));
 }
 
 TEST(ClipWriter, ReportsAFileThatCannotGrowAndReplacesNone) {
