@@ -120,17 +120,12 @@ double seconds_for(void (*action)(const File&), const path& name, bool from_disk
   return std::ranges::min(seconds);
 }
 
-struct Case {
-  const char* name;
-  void (*make)(const path&, const Scene&);
-  Scene scene;
-};
-
-void compare(benchmark::State& state, const Case& format) {
+void compare(benchmark::State& state, void (*make)(const path&, const Scene&), const char* name,
+             Scene scene) {
   const path folder = fmt::format("scan_bench.{}", getpid());
   create_directory(folder);
-  const path file = folder / format.name;
-  format.make(file, format.scene);
+  const path file = folder / name;
+  make(file, scene);
   const double gigabytes = static_cast<double>(file_size(file)) / 1e9;
   while (state.KeepRunning()) {
     for (const std::string place : {"disk", "cache"}) {
@@ -145,29 +140,31 @@ void compare(benchmark::State& state, const Case& format) {
   remove_all(folder);
 }
 
-constexpr auto cases = std::to_array<Case>({
-    {"phantom_8.cine", phantom, {1280, 1024, 8, 1500}},
-    {"phantom_16.cine", phantom, {1280, 1024, 16, 750}},
-    {"phantom_packed_12.cine", phantom, {1280, 1024, 12, 1000}},
-    {"phantom_8_256x256.cine", phantom, {256, 256, 8, 30'000}},
-    {"camtrig_8.cine", exported, {1280, 1024, 8, 1500}},
-    {"packed_12.mraw", photron, {1280, 1024, 12, 1000}},
-    {"8.seq", norpix, {1280, 1024, 8, 1500}},
-    {"imagej_16.tif", exported, {1280, 1024, 16, 750}},
-    {"libtiff_8.tif", libtiff, {1280, 1024, 8, 1500}},
-    {"libtiff_8_256x256.tif", libtiff, {256, 256, 8, 30'000}},
-    {"short_256x256.cine", phantom, {256, 256, 8, 500}},
-});
+void once(benchmark::internal::Benchmark* run) {
+  run->Iterations(1)->UseManualTime()->Unit(benchmark::kMillisecond);
+}
+
+BENCHMARK_CAPTURE(compare, cine_phantom_8, phantom, "a.cine", Scene{1280, 1024, 8, 1500})
+    ->Apply(once);
+BENCHMARK_CAPTURE(compare, cine_phantom_16, phantom, "a.cine", Scene{1280, 1024, 16, 750})
+    ->Apply(once);
+BENCHMARK_CAPTURE(compare, cine_phantom_packed_12, phantom, "a.cine", Scene{1280, 1024, 12, 1000})
+    ->Apply(once);
+BENCHMARK_CAPTURE(compare, cine_phantom_8_256x256, phantom, "a.cine", Scene{256, 256, 8, 30'000})
+    ->Apply(once);
+BENCHMARK_CAPTURE(compare, cine_camtrig_8, exported, "a.cine", Scene{1280, 1024, 8, 1500})
+    ->Apply(once);
+BENCHMARK_CAPTURE(compare, mraw_packed_12, photron, "a.mraw", Scene{1280, 1024, 12, 1000})
+    ->Apply(once);
+BENCHMARK_CAPTURE(compare, seq_8, norpix, "a.seq", Scene{1280, 1024, 8, 1500})->Apply(once);
+BENCHMARK_CAPTURE(compare, tif_imagej_16, exported, "a.tif", Scene{1280, 1024, 16, 750})
+    ->Apply(once);
+BENCHMARK_CAPTURE(compare, tif_libtiff_8, libtiff, "a.tif", Scene{1280, 1024, 8, 1500})
+    ->Apply(once);
+BENCHMARK_CAPTURE(compare, tif_libtiff_8_256x256, libtiff, "a.tif", Scene{256, 256, 8, 30'000})
+    ->Apply(once);
+BENCHMARK_CAPTURE(compare, cine_short_256x256, phantom, "a.cine", Scene{256, 256, 8, 500})
+    ->Apply(once);
 
 }  // namespace
 }  // namespace camtrig
-
-int main(int count, char** arguments) {
-  benchmark::Initialize(&count, arguments);
-  for (const auto& format : camtrig::cases)
-    benchmark::RegisterBenchmark(format.name, camtrig::compare, format)
-        ->Iterations(1)
-        ->UseManualTime()
-        ->Unit(benchmark::kMillisecond);
-  benchmark::RunSpecifiedBenchmarks();
-}
