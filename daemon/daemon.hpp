@@ -33,6 +33,7 @@ class Daemon {
   }
 
   const Rig& rig() const { return rig_; }
+  const std::string& page_address() const { return server_.page_address(); }
   v1::Status status() const { return service_.status(""); }
 
  private:

@@ -40,6 +40,7 @@ void Meters::add(const FrameReport& frame) {
   raise_by(latency_counts_[bucket], std::int64_t{1});
   raise_by(latency_total_, std::max(age.count(), 0.0));
   queue_.add(frame);
+  glimpses_.add(frame);
 }
 
 std::vector<ReadingsSummary> Meters::take_readings() {

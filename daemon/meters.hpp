@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "daemon/glimpses.hpp"
 #include "daemon/readings_queue.hpp"
 
 namespace camtrig {
@@ -47,11 +48,14 @@ class Meters {
   /// The last that was taken.
   const ReadingsSummary& newest() const { return newest_; }
   Latencies latencies() const;
+  /// Of a recent frame. Valid until the next call.
+  const Glimpse& glimpse() const { return glimpses_.newest(); }
 
  private:
   ReadingsQueue queue_{1 << 18};
   std::array<std::atomic<std::int64_t>, Latencies::bounds.size() + 1> latency_counts_{};
   std::atomic<double> latency_total_ = 0;
+  mutable Glimpses glimpses_;
   ReadingsSummary blank_;
   ReadingsSummary newest_;
 };

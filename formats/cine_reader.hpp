@@ -16,6 +16,10 @@ class CineReader : public FrameReader {
   const ClipInfo& info() const override { return info_; }
   std::optional<FrameStamp> read(std::span<std::byte> pixels) override;
 
+  /// Before the first read: makes it give the file's frame `index`. In one of our recordings, only
+  /// `annotation` then has a frame's number.
+  void skip_to(std::int64_t index) { index_ = index; }
+
   bool is_ours() const { return header_.is_ours; }
   /// In one of our recordings, that of the frame last read.
   const cine::Annotation& annotation() const { return annotation_; }

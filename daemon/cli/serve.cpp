@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
+#include <unistd.h>
 
 #include <nlohmann/json.hpp>
 
@@ -32,9 +33,23 @@ void require_judged(const Rig& rig) {
                   camera.name());
 }
 
-/// Every camera has a source, and that source ends.
-SettingsBook demo_settings(SettingsInput input) {
-  for (CameraSettings& camera : load_settings(input).cameras) {
+/// A rig to play with on the page, in steady light, since flicker would strobe there. Left running,
+/// it writes 10 MB every 4 s, and stops at 1 GB.
+SettingsInput with_endless_rig(SettingsInput input) {
+  input.assignments.insert(
+      input.assignments.begin(),
+      {"source=sim:drop", "pre=0.05s", "post=0.05s", "ring=2s",
+       "rule.motion={holdoff='3.5s',max_events=100}", "rule.histogram.action=none",
+       "rule.uniformity.limit.flicker_percent.max=5"});
+  return input;
+}
+
+/// Every camera has a source. That ends, unless it is the demonstration's own and is watched.
+SettingsBook demo_settings(SettingsInput input, bool is_watched) {
+  std::vector<CameraSettings> cameras = load_settings(input).cameras;
+  if (is_watched && !input.file && cameras.size() == 1 && !cameras[0].source.source)
+    return SettingsBook(with_endless_rig(input));
+  for (CameraSettings& camera : cameras) {
     const auto set = [&](const char* key, const auto& value) {
       input.assignments.push_back(fmt::format("{}{}={}", camera.prefix(), key, value));
     };
@@ -84,14 +99,17 @@ void serve(const Arguments& arguments) {
 }
 
 void demo(const Arguments& arguments) {
-  const auto load = [&] { return demo_settings(arguments.settings); };
+  const bool is_watched = !arguments.json && isatty(STDOUT_FILENO) != 0;
+  const auto load = [&] { return demo_settings(arguments.settings, is_watched); };
   const SettingsBook book = load();
   defer_signals();
   log_as_daemon(false);
   std::vector<Event> events;
   Daemon daemon(book, {load, true, [&events](const Event& event) { events.push_back(event); }});
   const Rig& rig = daemon.rig();
-  daemon.run([&rig] { return rig.has_ended(); });
+  if (is_watched && !daemon.page_address().empty())
+    fmt::print("\nOpen {} to watch and tune it. Ctrl-C ends it.\n\n", daemon.page_address());
+  daemon.run([&] { return !is_watched && rig.has_ended(); });
   // An empty list would read as "nothing happened".
   if (events.empty()) {
     require_success(rig);

@@ -15,6 +15,9 @@ bool only_reads(const v1::Request& request) {
     case kEvents:
     case kDownload:
     case kSnapshot:
+    case kPreview:
+    case kFrame:
+    case kHistogram:
     case kSubscribe:
     case kJournal: return true;
     case kJob: {

@@ -56,6 +56,9 @@ struct Call {
   std::string who() const;
 };
 
+/// Fills in the reply to a request, or throws.
+using Work = std::function<void(const v1::Request&, v1::Reply&)>;
+
 /// Reads one connection's requests, and lets in those that its token allows.
 class Gate {
  public:

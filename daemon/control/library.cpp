@@ -10,6 +10,8 @@
 #include "core/file.hpp"
 #include "daemon/control/call.hpp"
 #include "daemon/control/messages.hpp"
+#include "daemon/control/pictures.hpp"
+#include "formats/cine_reader.hpp"
 
 namespace camtrig::control {
 namespace {
@@ -17,6 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t chunk_bytes = 1 << 20;
+constexpr std::string_view exports_folder = "exports";
 
 bool is_plain_file(const fs::path& path) {
   std::error_code absent;
@@ -86,8 +89,33 @@ fs::path Library::find(const std::string& name) const {
   throw Refusal(v1::Error::NOT_FOUND, "there is no recording {:?}", name.substr(0, 200));
 }
 
+/// Hidden files are a job's drafts.
+fs::path Library::find_export(const std::string& name) const {
+  const fs::path path = dirs_.front() / name;
+  std::error_code absent;
+  if (name.find('\0') != std::string::npos || path.filename().native().starts_with('.') ||
+      !fs::is_directory(fs::symlink_status(path.parent_path(), absent)) || !is_plain_file(path))
+    throw Refusal(v1::Error::NOT_FOUND, "there is no file {:?}", name.substr(0, 200));
+  return path;
+}
+
+v1::Picture Library::read_frame(const v1::ReadFrame& request) const {
+  CineReader reader(find(request.name()));
+  const ClipInfo& clip = reader.info();
+  if (request.index() < 0 || request.index() >= clip.frames)
+    throw Refusal(v1::Error::NOT_FOUND, "there is no frame at index {}: the recording has {}",
+                  request.index(), clip.frames.value());
+  FrameCopy frame{.layout = clip.layout, .pixels = std::vector<std::byte>(clip.layout.bytes())};
+  reader.skip_to(request.index());
+  frame.stamp = reader.read(frame.pixels).value();
+  frame.stamp.number = reader.annotation().number;
+  return picture_message(frame, request.part());
+}
+
 v1::Chunk Library::download(const v1::Download& request) const {
-  const File file(find(request.name()), O_RDONLY | O_NOFOLLOW);
+  const std::string& name = request.name();
+  const bool is_export = fs::path(name).parent_path() == exports_folder;
+  const File file(is_export ? find_export(name) : find(name), O_RDONLY | O_NOFOLLOW);
   v1::Chunk chunk;
   chunk.set_size(static_cast<std::int64_t>(file.size()));
   if (request.offset() < 0 || request.offset() > chunk.size())

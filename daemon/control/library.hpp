@@ -18,12 +18,14 @@ class Library {
   v1::EventList list(const v1::ListEvents& request, const std::string& camera,
                      const std::vector<v1::Event>& unsaved);
   v1::Chunk download(const v1::Download& request) const;
+  v1::Picture read_frame(const v1::ReadFrame& request) const;
 
   /// A recording or a sidecar, by its bare name. Throws Refusal for any other file, and for a link.
   std::filesystem::path find(const std::string& name) const;
 
  private:
   void refresh();
+  std::filesystem::path find_export(const std::string& name) const;
 
   std::vector<std::filesystem::path> dirs_;
   /// By recording. Nothing for one that is not ours.

@@ -122,6 +122,7 @@ v1::CameraStatus camera_message(const Camera& camera,
   message.set_source(valid_utf8(facts.source.description));
   message.set_backend(facts.backend);
   message.set_ring_frames(facts.ring_frames);
+  message.set_settings_number(camera.pipeline()->policy()->settings_number);
   return message;
 }
 

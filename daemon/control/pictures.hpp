@@ -1,11 +1,12 @@
 #pragma once
 
+#include <limits>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "daemon/camera.hpp"
-#include "proto/control.pb.h"
+#include "daemon/control/call.hpp"
 
 namespace camtrig::control {
 
@@ -14,14 +15,19 @@ struct FrameCopy {
   std::string camera;
   FrameStamp stamp;
   FrameLayout layout;
-  std::vector<std::byte> pixels;  ///< As long as a slot.
+  std::vector<std::byte> pixels;  ///< As long as a slot, if it is to be measured.
 };
 
-/// Null if the camera has none. Main thread.
-std::shared_ptr<const FrameCopy> copy_newest_frame(const Camera& camera);
+constexpr std::uint32_t usual_bins = 256;
 
-/// `max_side` is as in Snapshot.
-v1::Picture picture_message(const FrameCopy& frame, std::uint32_t max_side);
-v1::Histogram histogram_message(const FrameCopy& frame);
+/// The newest that is no later than `latest`, or null if the camera has none. Main thread.
+std::shared_ptr<const FrameCopy> copy_frame(
+    const Camera& camera, FrameNumber latest = std::numeric_limits<FrameNumber>::max());
+/// Throws Refusal if the camera has none.
+std::shared_ptr<const FrameCopy> require_newest_frame(const Camera& camera);
+
+/// Throws UsageError if `part` lies outside the frame.
+v1::Picture picture_message(const FrameCopy& frame, const v1::Snapshot& part);
+v1::Histogram histogram_message(const FrameCopy& frame, Measure measure, const Mask& mask = {});
 
 }  // namespace camtrig::control

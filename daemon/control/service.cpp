@@ -11,8 +11,8 @@
 namespace camtrig::control {
 namespace {
 
-/// Each holds a copy of a frame.
-constexpr std::size_t most_waiting_snapshots = 32;
+/// Each may hold a copy of a frame.
+constexpr std::size_t most_waiting_pictures = 32;
 
 void answer_applied(v1::Reply& reply, const std::vector<Applied>& applied) {
   for (const auto& [name, from_frame, gap] : applied) {
@@ -24,8 +24,7 @@ void answer_applied(v1::Reply& reply, const std::vector<Applied>& applied) {
   reply.mutable_applied()->set_from_frame(applied.front().from_frame);
 }
 
-void answer_on(Worker& worker, const Call& call,
-               std::function<void(const v1::Request&, v1::Reply&)> work) {
+void answer_on(Worker& worker, const Call& call, Work work) {
   worker.post([call, work = std::move(work)] {
     if (!call.peer->is_gone())
       call.answer_with([&](v1::Reply& reply) { work(call.request, reply); });
@@ -81,7 +80,13 @@ void Service::dispatch(const Call& call) {
     case kRelearn: return command(call, "told to relearn", &Camera::relearn);
     case kTrigger: return takes_.trigger(call, camera_for(call));
     case kRecord: return takes_.record(call, camera_for(call));
-    case kSnapshot: return send_snapshot(call);
+    case kSnapshot:
+    case kPreview:
+    case kHistogram: return answer_on(painter_, call, painting_for(call));
+    case kFrame:
+      return answer_on(librarian_, call, [this](const v1::Request& request, v1::Reply& to) {
+        *to.mutable_picture() = library_.read_frame(request.frame());
+      });
     case kEvents:
       return answer_on(librarian_, call, [this](const v1::Request& request, v1::Reply& to) {
         *to.mutable_events() =
@@ -113,16 +118,16 @@ void Service::command(const Call& call, const char* done,
   call.answer_with([&](v1::Reply& reply) { answer_applied(reply, applied); });
 }
 
-void Service::send_snapshot(const Call& call) {
+Work Service::painting_for(const Call& call) {
   const Camera& camera = camera_for(call);
-  if (painter_.waiting() >= most_waiting_snapshots)
-    throw Refusal(v1::Error::UNAVAILABLE, "too many snapshots are being made: ask again");
-  const std::shared_ptr<const FrameCopy> frame = copy_newest_frame(camera);
-  if (!frame)
-    throw Refusal(v1::Error::UNAVAILABLE, "camera {} has sent no frame yet", camera.name());
-  answer_on(painter_, call, [frame](const v1::Request& request, v1::Reply& reply) {
-    *reply.mutable_picture() = picture_message(*frame, request.snapshot().max_side());
-  });
+  if (painter_.waiting() >= most_waiting_pictures)
+    throw Refusal(v1::Error::UNAVAILABLE, "too many pictures are being made: ask again");
+  if (call.request.has_preview()) return previews_.preview(camera);
+  if (call.request.has_histogram())
+    return previews_.histogram(camera, call.request.histogram().rule());
+  return [frame = require_newest_frame(camera)](const v1::Request& request, v1::Reply& reply) {
+    *reply.mutable_picture() = picture_message(*frame, request.snapshot());
+  };
 }
 
 bool Service::change_settings(const Idle& idle) {

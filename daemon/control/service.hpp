@@ -5,6 +5,7 @@
 #include <string>
 
 #include "daemon/control/library.hpp"
+#include "daemon/control/previews.hpp"
 #include "daemon/control/subscriptions.hpp"
 #include "daemon/control/takes.hpp"
 #include "daemon/tuner.hpp"
@@ -38,7 +39,7 @@ class Service {
  private:
   void dispatch(const Call& call);
   void command(const Call& call, const char* done, const std::function<FrameNumber(Camera&)>& act);
-  void send_snapshot(const Call& call);
+  Work painting_for(const Call& call);
   std::vector<Camera*> cameras_for(const Call& call) const;
   Camera& camera_for(const Call& call) const;
 
@@ -51,6 +52,7 @@ class Service {
   std::deque<Call> changes_;
   Takes takes_;
   Subscriptions subscriptions_;
+  Previews previews_;
   Library library_;  ///< The librarian's.
   Worker librarian_;
   Worker painter_;

@@ -92,11 +92,12 @@ void Subscriptions::tend(const Rig& rig, const StatusFor& status_for) {
 }
 
 void Subscriptions::send_histograms(const Camera& camera, std::vector<Call> calls) {
-  const std::shared_ptr<const FrameCopy> frame = copy_newest_frame(camera);
+  const std::shared_ptr<const FrameCopy> frame = copy_frame(camera);
   if (!frame) return;
   counter_.post([frame, calls = std::move(calls)] {
     v1::Reply reply;
-    *reply.mutable_histogram() = histogram_message(*frame);
+    *reply.mutable_histogram() =
+        histogram_message(*frame, {.region = frame->layout.whole(), .bins = usual_bins});
     for (const Call& call : calls) tell(call, reply);
   });
 }

@@ -165,7 +165,8 @@ Server::Server(const ControlSettings& settings, bool any_port, Handlers handlers
   if (web) {
     // A second daemon need not be given this port too: no command goes astray without it.
     parts.listen("control.web", *web, settings.web == defaults.web, serve_web);
-    spdlog::info("serving {}://{}/metrics", is_secure ? "https" : "http", parts.last_address());
+    page_address_ = fmt::format("{}://{}/", is_secure ? "https" : "http", parts.last_address());
+    spdlog::info("serving the page at {}, and /metrics", page_address_);
   }
 }
 

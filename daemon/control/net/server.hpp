@@ -25,6 +25,9 @@ class Server {
   Server(const ControlSettings& settings, bool any_port, Handlers handlers);
   ~Server();
 
+  /// Its URL, or nothing if it is switched off.
+  const std::string& page_address() const { return page_address_; }
+
   void start();
   /// Gives clients a moment to take their last replies. No handler is called after it.
   void stop();
@@ -32,6 +35,7 @@ class Server {
  private:
   struct Parts;
   std::unique_ptr<Parts> parts_;
+  std::string page_address_;
 };
 
 }  // namespace camtrig::control

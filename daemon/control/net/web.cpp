@@ -5,12 +5,14 @@
 #include <boost/beast/http.hpp>
 
 #include "daemon/address.hpp"
+#include "daemon/control/net/web_socket.hpp"
+#include "daemon/web/assets.hpp"
 
 namespace camtrig::control {
 namespace {
 
 namespace http = boost::beast::http;
-using Request = http::request<http::empty_body>;
+using Request = HttpRequest;
 using Response = http::response<http::string_body>;
 
 Response respond(http::status status, std::string body,
@@ -19,6 +21,11 @@ Response respond(http::status status, std::string body,
   response.set(http::field::content_type, type);
   response.set(http::field::cache_control, "no-store");
   response.set("X-Content-Type-Options", "nosniff");
+  // The page loads nothing from elsewhere, and no other site may frame it or load from it.
+  response.set("Content-Security-Policy",
+               "default-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'none'; "
+               "frame-ancestors 'none'");
+  response.set("Cross-Origin-Resource-Policy", "same-origin");
   return response;
 }
 
@@ -50,12 +57,28 @@ asio::awaitable<std::string> fetch_metrics(const Site& site) {
       ask, asio::use_awaitable);
 }
 
-asio::awaitable<Response> answer(const Request& request, const Site& site) {
+/// A browser lets any site open a WebSocket to any other, and only says which site it was.
+bool comes_from_another_site(const Request& request, const Site& site) {
+  const auto origin = request.find(http::field::origin);
+  const std::string own =
+      (site.tls ? "https://" : "http://") + std::string(request[http::field::host]);
+  return origin != request.end() && !boost::beast::iequals(origin->value(), own);
+}
+
+std::optional<Response> refusal_of(const Request& request, const Site& site) {
   if (!site.tokens.are_needed() && !names_this_machine(request))
-    co_return respond(http::status::forbidden, "Use localhost or 127.0.0.1 as the host.\n");
+    return respond(http::status::forbidden, "Use localhost or 127.0.0.1 as the host.\n");
+  if (comes_from_another_site(request, site))
+    return respond(http::status::forbidden, "Only the daemon's own page may ask.\n");
+  return std::nullopt;
+}
+
+std::string_view path_of(const Request& request) {
   const std::string_view target = request.target();
-  if (request.method() != http::verb::get || target.substr(0, target.find('?')) != "/metrics")
-    co_return respond(http::status::not_found, "There is only GET /metrics.\n");
+  return target.substr(0, target.find('?'));
+}
+
+asio::awaitable<Response> answer_metrics(const Request& request, const Site& site) {
   if (site.tokens.rights_of(bearer_token(request)) == Rights::none) {
     Response refusal =
         respond(http::status::unauthorized, "Send a token, as Authorization: Bearer TOKEN.\n");
@@ -67,24 +90,41 @@ asio::awaitable<Response> answer(const Request& request, const Site& site) {
                     "text/plain; version=0.0.4; charset=utf-8");
 }
 
+/// The page's files need no token: they are the same for every daemon.
+asio::awaitable<Response> answer(const Request& request, const Site& site) {
+  if (request.method() == http::verb::get) {
+    if (path_of(request) == "/metrics") co_return co_await answer_metrics(request, site);
+    for (const web::Asset& asset : web::assets())
+      if (path_of(request) == asset.path)
+        co_return respond(http::status::ok, std::string(asset.bytes), asset.type);
+  }
+  co_return respond(http::status::not_found,
+                    "There are only the page at /, its WebSocket at /ws, and GET /metrics.\n");
+}
+
 template <class Stream>
-asio::awaitable<void> serve(Stream& stream, const Site& site) {
+asio::awaitable<void> serve(Stream& stream, Connection& connection, const Site& site) {
   boost::beast::flat_buffer buffer(16 << 10);
   Request request;
   co_await http::async_read(stream, buffer, request, asio::use_awaitable);
-  Response response = co_await answer(request, site);
-  response.keep_alive(false);
-  response.prepare_payload();
-  co_await http::async_write(stream, response, asio::use_awaitable);
+  std::optional<Response> response = refusal_of(request, site);
+  if (!response && path_of(request) == "/ws") {
+    const std::shared_ptr<Link> link = co_await accept_web_socket(stream, request);
+    co_return co_await connection.converse(link, site.tokens, site.handlers.request);
+  }
+  if (!response) response = co_await answer(request, site);
+  response->keep_alive(false);
+  response->prepare_payload();
+  co_await http::async_write(stream, *response, asio::use_awaitable);
 }
 
 }  // namespace
 
 asio::awaitable<void> serve_web(std::shared_ptr<Connection> connection, Site& site) {
-  if (!site.tls) co_return co_await serve(connection->socket(), site);
+  if (!site.tls) co_return co_await serve(connection->socket(), *connection, site);
   TlsStream stream(connection->socket(), *site.tls);
   co_await stream.async_handshake(TlsStream::server, asio::use_awaitable);
-  co_await serve(stream, site);
+  co_await serve(stream, *connection, site);
 }
 
 }  // namespace camtrig::control

@@ -16,7 +16,8 @@ struct Site {
   Handlers handlers;
 };
 
-/// Answers one HTTP request on a connection that has just been accepted.
+/// Answers one HTTP request on a connection that has just been accepted. One for /ws lasts as long
+/// as its WebSocket.
 asio::awaitable<void> serve_web(std::shared_ptr<Connection> connection, Site& site);
 
 }  // namespace camtrig::control
