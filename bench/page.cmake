@@ -1,0 +1,2 @@
+add_executable(page_bench page_bench.cpp)
+target_link_libraries(page_bench PRIVATE camtrig_viewer)
