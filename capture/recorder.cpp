@@ -16,6 +16,7 @@ constexpr std::int64_t turns_per_flush = 8;
 /// Syncs that wait together share the file system's commits.
 constexpr int most_finishing = 8;
 constexpr auto retry_period = 500ms;
+constexpr auto longest_back_off = 30'000ms;
 constexpr auto retries_at_shutdown = 3s;
 constexpr auto slow_after = 2s;
 
@@ -94,7 +95,9 @@ bool Recorder::advance(Recording& recording) {
   // Read first: once it is closed, an empty queue stays empty.
   const bool closed = recording.closed_;
   recording.take_queued();
-  const bool waits = !recording.failure_.empty() && Clock::now() < recording.retry_at_;
+  const bool waits =
+      recording.is_given_up() ||
+      (!recording.failure_.empty() && Clock::now() < std::min(recording.retry_at_, give_up_at_));
   bool has_backlog = false;
   if (!waits && !recording.finisher_.valid()) {
     attempt(recording, [&] {
@@ -179,6 +182,10 @@ bool Recorder::report_if_over(Recording& recording) {
     last_finish_ = Clock::now();
     attempt(recording, [&] { recording.finished_.get(); });
     is_saved = recording.failure_.empty();
+    // A disk that takes every frame and fails only at the end is not worn out with them.
+    if (!is_saved && !recording.is_given_up())
+      recording.retry_at_ +=
+          std::min(recording.failed_finishes_++ * retry_period, longest_back_off);
   }
   if (!is_saved && !(recording.is_given_up() && recording.closed_)) return false;
   recording.take_queued();

@@ -52,6 +52,7 @@ class Recording {
   std::int64_t appended_ = 0;
   std::string failure_;
   Time retry_at_;
+  int failed_finishes_ = 0;
   std::future<void> finished_;
   std::future<void> finisher_;  ///< Its thread, which rings the bell once `finished_` is ready.
 };

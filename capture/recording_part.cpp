@@ -48,6 +48,21 @@ bool rename_if_free(const fs::path& from, const fs::path& to) {
   return status == 0;
 }
 
+/// Holds the lock until the result is dropped.
+File lock_directory_of(const fs::path& file, int kind) {
+  File dir(file.parent_path(), O_RDONLY | O_DIRECTORY);
+  flock(dir.descriptor(), kind);
+  return dir;
+}
+
+File create_locked(const fs::path& path) {
+  const File dir = lock_directory_of(path, LOCK_SH);
+  File file(path, O_RDWR | O_CREAT | O_EXCL);
+  // Where a file system has no locks, nobody can claim the part either.
+  flock(file.descriptor(), LOCK_EX);
+  return file;
+}
+
 File write_json(const fs::path& path, const Json& json) {
   // Not truncated: after a kill it may be a second link to a final sidecar.
   unlink(path.c_str());
@@ -59,14 +74,11 @@ File write_json(const fs::path& path, const Json& json) {
 
 }  // namespace
 
-RecordingPart::RecordingPart(fs::path stem, int flags)
-    : stem_(std::move(stem)), frames_(part(".cine"), O_RDWR | flags) {}
+RecordingPart::RecordingPart(fs::path stem)
+    : stem_(std::move(stem)), frames_(part(".cine"), O_RDWR) {}
 
 RecordingPart::RecordingPart(const fs::path& dir, const Event& event)
-    : RecordingPart(dir / stem_for(event), O_CREAT | O_EXCL) {
-  // Where a file system has no locks, nobody can claim the part either.
-  flock(frames_.descriptor(), LOCK_EX);
-}
+    : stem_(dir / stem_for(event)), frames_(create_locked(part(".cine"))) {}
 
 std::optional<RecordingPart> RecordingPart::claim(const fs::path& file) {
   const fs::path stem = fs::path(file).replace_extension().replace_extension();
@@ -78,7 +90,9 @@ std::optional<RecordingPart> RecordingPart::claim(const fs::path& file) {
     return std::nullopt;
   }
   if (file.stem().extension() != ".cine") return std::nullopt;
-  RecordingPart part(stem, 0);
+  // A program that has only just created it gets to lock it first.
+  lock_directory_of(file, LOCK_EX);
+  RecordingPart part(stem);
   if (flock(part.frames_.descriptor(), LOCK_EX | LOCK_NB) != 0 || !part.is_in_place())
     return std::nullopt;
   return part;
@@ -153,7 +167,10 @@ fs::path RecordingPart::final_name(int copy) const {
 
 void RecordingPart::tidy_up() const {
   remove();
-  File(stem_.parent_path(), O_RDONLY | O_DIRECTORY).sync();
+  const File dir(stem_.parent_path(), O_RDONLY | O_DIRECTORY);
+  // Some network file systems cannot sync a directory, and have no need to.
+  if (fsync(dir.descriptor()) != 0 && errno != EINVAL)
+    throw Error("cannot sync {}: {}", dir.path().native(), errno_text());
 }
 
 }  // namespace camtrig

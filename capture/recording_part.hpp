@@ -43,7 +43,7 @@ class RecordingPart {
   void remove() const;
 
  private:
-  RecordingPart(std::filesystem::path stem, int flags);
+  explicit RecordingPart(std::filesystem::path stem);
 
   std::filesystem::path part(const char* extension) const;
   std::filesystem::path final_name(int copy) const;

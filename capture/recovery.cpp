@@ -60,8 +60,10 @@ void recover_recordings(Shelf& shelf) {
     try {
       if (const auto part = RecordingPart::claim(file->path())) shelf.tell({true, recover(*part)});
     } catch (const std::exception& failure) {
-      shelf.tell({true, fmt::format("{} stays as it is until the next start: {}",
-                                    file->path().native(), failure.what())});
+      // Another program may have published it meanwhile.
+      if (std::error_code gone; fs::exists(file->path(), gone))
+        shelf.tell({true, fmt::format("{} stays as it is until the next start: {}",
+                                      file->path().native(), failure.what())});
     }
   }
 }

@@ -42,14 +42,13 @@ std::int64_t usual_replay(const RingUse& use) {
   return use.source.live ? usual_headroom(use) : 2 * usual_headroom(use);
 }
 
-/// What the history does not cover comes out of the `spare` slots that two events leave. Only in a
-/// tight ring does it come out of the headroom.
+/// Besides the history, the replay takes up to half of the `spare` slots that two events leave.
+/// Only in a tight ring does it take from the headroom.
 void share_replay(RingShares& shares, std::int64_t history, std::int64_t spare,
                   const RingUse& use) {
   // The CPU is through so many in a moment.
   const std::int64_t most = std::clamp<std::int64_t>((512 << 20) / slot_bytes(use), 16, 16384);
-  const std::int64_t wanted = std::min(std::max(usual_replay(use), history + spare / 2), most);
-  const std::int64_t from_budget = std::clamp<std::int64_t>(wanted - history, 0, spare);
+  const std::int64_t from_budget = std::clamp<std::int64_t>(most - history, 0, spare / 2);
   const std::int64_t from_headroom =
       std::max<std::int64_t>(shares.headroom / 4 - history - from_budget, 0);
   shares.replay = std::min(history + from_budget + from_headroom, most);
@@ -70,9 +69,11 @@ Slot ring_size(const CameraSettings& settings, const Tuning& tuning, const RingU
   const std::int64_t event = event_slots(tuning, use);
   const std::int64_t least = history + event + least_headroom;
   // However short events are, they need some time to reach the disk.
-  const std::int64_t backlog = event > 0 ? std::max(2 * event, usual_headroom(use)) : 0;
-  const std::int64_t decided = std::max(use.saves ? tuning.history : 0, usual_replay(use));
-  const std::int64_t usual = std::max(3 * (event - 1), decided + backlog + usual_headroom(use));
+  const std::int64_t backlog = event > 0 ? usual_headroom(use) : 0;
+  const std::int64_t decided = use.saves ? tuning.history : 0;
+  const std::int64_t spare = 2 * std::max<std::int64_t>(usual_replay(use) - decided, 0);
+  const std::int64_t usual = std::max(
+      3 * (event - 1), decided + std::max(backlog, 2 * event + spare) + usual_headroom(use));
   const std::int64_t most =
       std::min(memory / 10 * 9 / (slot_bytes(use) + bookkeeping_per_slot), most_slots);
   const std::string key = settings.prefix() + "ring";

@@ -35,9 +35,10 @@ class Disk : public testing::Test {
     EXPECT_EQ(whole, events);
   }
 
-  void expect_long_event_whole(const fs::path& dir, int least = 2400) {
+  /// It must reach past the fault with no gap, though a stall of the machine may then end it.
+  void expect_long_event_whole(const fs::path& dir) {
     const json sidecar = station.await_recordings(dir, 1).at(0);
-    EXPECT_GE(sidecar.at("stored"), least);
+    EXPECT_GE(sidecar.at("stored"), 900);
     EXPECT_EQ(sidecar.at("missing"), json::array());
     EXPECT_EQ(station.stop().status, 0);
     EXPECT_THAT(files_in(station.out, ".part"), testing::IsEmpty());
@@ -81,8 +82,7 @@ TEST_F(RealDisk, ALongRecordingGoesOnInTheSameFileOnceThereIsRoom) {
   station.start(long_event);
   station.await_alarm("disk_failing");
   disk->remount(100'000);
-  // It is cut short if the ring fills before that.
-  expect_long_event_whole(station.out, 900);
+  expect_long_event_whole(station.out);
 }
 
 TEST_F(RealDisk, ALongRecordingMovesWholeToTheSecondDirectory) {

@@ -106,7 +106,11 @@ TEST(OneDirectory, EventsOfOneNameReplaceNothing) {
   std::array<std::optional<Process>, 4> scans;
   for (auto& scan : scans)
     scan.emplace(camtrig({"scan", station.dir / "clip.cine", "--out", station.out}, {spark_rule}));
-  for (auto& scan : scans) EXPECT_EQ(scan->finish().status, 0);
+  for (auto& scan : scans) {
+    const Outcome outcome = scan->finish();
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_THAT(outcome.err, Not(HasSubstr(".part")));
+  }
   EXPECT_EQ(audit(station.out, station.clip).size(), 20);
   EXPECT_EQ(files_in(station.out, "").size(), 40);
 }

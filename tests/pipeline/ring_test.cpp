@@ -1,3 +1,4 @@
+#include "capture/history.hpp"
 #include "capture/inlet.hpp"
 #include "pipeline/ring_plan.hpp"
 #include "script.hpp"
@@ -33,6 +34,45 @@ TEST(RingPlan, RefusesWhatDoesNotFitAndSaysWhatWould) {
   EXPECT_THAT(refusal(), AllOf(HasSubstr("ring = 100"), HasSubstr("at least 156 frames")));
   camera.ring = frames(156);
   EXPECT_EQ(refusal(), "");
+}
+
+TEST(RingPlan, AGpusReplayFitsTheRingAndLeavesRecordingsTheirShare) {
+  expect_property([] {
+    CameraSettings camera = spark_camera(pick(0, 300), pick(0, 300));
+    RingUse use{{.layout = make_layout(pick(8, 2000), 1024, 8), .fps = 1000, .live = true},
+                pick(0, 1) == 1,
+                true};
+    const Tuning tuning = make_tuning(camera, use.source, 0);
+    if (pick(0, 1) == 1)
+      camera.ring = frames(tuning.history + tuning.event_frames() + 4 + pick(0, 2000));
+    const Slot slots = ring_size(camera, tuning, use, 100 * gigabyte);
+    const RingShares gpu = share_ring(slots, tuning, use);
+    use.on_gpu = false;
+    const RingShares cpu = share_ring(slots, tuning, use);
+
+    RC_ASSERT(gpu.replay >= 1 && gpu.headroom >= 3);
+    if (!camera.ring) RC_ASSERT(gpu.replay >= 128);
+    RC_ASSERT(gpu.replay + gpu.headroom <= slots);
+    if (!use.saves) return;
+    RC_ASSERT(std::max(gpu.history, gpu.replay) + gpu.headroom + gpu.budget <= slots);
+    RC_ASSERT(gpu.budget >= std::min(cpu.budget, cpu.budget / 2 + tuning.event_frames()));
+  });
+}
+
+TEST(History, FreesASlotOnceNeitherItNorAReplayNeedsThePixels) {
+  expect_property([] {
+    const int length = pick(1, 10);
+    const int replay = pick(0, 10);
+    const bool saves = pick(0, 1) == 1;
+    Ring ring(make_layout(1, 1, 8), 30);
+    History history(ring, saves);
+    history.set_length(length);
+    history.set_replay_length(replay);
+    for (Slot slot = 0; slot < 30; ++slot) history.add(slot);
+    Slot next = 0;
+    ring.freed.consume_all([&](Slot slot) { RC_ASSERT(slot == next++); });
+    RC_ASSERT(30 - static_cast<int>(next) == std::max(saves ? length : 0, replay));
+  });
 }
 
 TEST(Inlet, HandsOutFreeSlotsInAddressOrderWhateverOrderTheyCameBackIn) {
