@@ -1,6 +1,7 @@
 #include "processing/fpm/reconstruction.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/memory.hpp"
 #include "formats/raw_bytes.hpp"
@@ -32,7 +33,9 @@ Tiling tiling_for(const Settings& settings, const Optics& optics, Size frame) {
   if (overlap > side * 3 / 4)
     throw config::refusal("overlap", std::to_string(overlap), "tiles of {} can share up to {}",
                           side, side * 3 / 4);
-  const Size tile{std::min(side, field.width), std::min(side, field.height)};
+  // Two tiles that lie almost on each other could not cover for each other's edges.
+  const auto fitted = [&](int length) { return length < side * 5 / 4 ? length : side; };
+  const Size tile{fitted(field.width), fitted(field.height)};
   check_sampling(optics, tile);
   return {field, tile, overlap};
 }
@@ -103,6 +106,7 @@ std::string Reconstruction::calibrate(const OnProgress& progress) {
   const std::size_t first_probe = stored_regions().size() - probes.size();
   std::vector<std::vector<std::uint16_t>> buffers(probes.size());
   std::vector<View> views;
+  views.reserve(probes.size());
   for (std::size_t i = 0; i < probes.size(); ++i)
     views.emplace_back(experiment_, probes[i],
                        store_.get(static_cast<int>(first_probe + i), buffers[i]));

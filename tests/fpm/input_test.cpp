@@ -143,6 +143,17 @@ TEST(Input, NamesTheCauseOfWhatCannotWork) {
   EXPECT_FALSE(exists(lab.dir / "out"));
 }
 
+TEST(Input, TakesExposuresInAnyUnit) {
+  const Microscope microscope;
+  Lab lab(microscope);
+  for (const double unit : {1e-15, 1e30}) {
+    for (double& exposure : lab.frames.exposures) exposure *= unit;
+    for (Wave& value : lab.truth.values) value /= std::sqrt(unit);
+    microscope.save(lab.frames, lab.dir.path());
+    expect_truth(lab, {"recover_pupil=true"});
+  }
+}
+
 TEST(Input, WarnsOfWhatIsDoubtful) {
   Lab lab;
   const Words quick = no_search + Words{"passes=1"};

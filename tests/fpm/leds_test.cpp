@@ -42,6 +42,10 @@ TEST(LedTable, ReadsWhatSpreadsheetsSave) {
   }
 }
 
+TEST(LedTable, TakesACommaInAPositionAsDecimal) {
+  EXPECT_EQ(table("x_mm;y_mm\n-2,000;2,000\n2,125;2,000\n").at(1).mm, (Point{2.125, 2}));
+}
+
 TEST(LedTable, NamesWhatItCannotRead) {
   for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
            {"", "no row of titles"},

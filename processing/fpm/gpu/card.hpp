@@ -3,6 +3,7 @@
 #include <cufft.h>
 
 #include <array>
+#include <cstring>
 #include <span>
 #include <vector>
 
@@ -12,21 +13,29 @@
 
 namespace camtrig::fpm {
 
-/// A stream, with copies from and to ordinary memory.
+/// A stream, with copies from and to ordinary memory. They go through pinned memory of its own,
+/// since the driver's is shared by all threads.
 class Queue {
  public:
   cudaStream_t get() const { return stream_.get(); }
 
-  /// `values` may change as soon as it returns.
+  /// Returns once it is there.
   template <class T, class Values>
   void upload(T* into, const Values& values) const {
-    copy(into, values.data(), values.size() * sizeof(T), cudaMemcpyHostToDevice);
+    const auto bytes = std::as_bytes(std::span<const T>(values));
+    in_pieces(bytes.size(), [&](std::size_t at, std::size_t count) {
+      std::memcpy(pinned_.get(), &bytes[at], count);
+      copy(reinterpret_cast<std::byte*>(into) + at, pinned_.get(), count);
+    });
   }
 
   template <class T>
   void download(std::span<T> into, const T* from) const {
-    copy(into.data(), from, into.size_bytes(), cudaMemcpyDeviceToHost);
-    wait();
+    const auto bytes = std::as_writable_bytes(into);
+    in_pieces(bytes.size(), [&](std::size_t at, std::size_t count) {
+      copy(pinned_.get(), reinterpret_cast<const std::byte*>(from) + at, count);
+      std::memcpy(&bytes[at], pinned_.get(), count);
+    });
   }
 
   template <class T>
@@ -39,11 +48,21 @@ class Queue {
   void wait() const { gpu::check(cudaStreamSynchronize(get()), "reconstruct"); }
 
  private:
-  void copy(void* into, const void* from, std::size_t bytes, cudaMemcpyKind kind) const {
-    gpu::check(cudaMemcpyAsync(into, from, bytes, kind, get()), "copy");
+  static constexpr std::size_t piece_bytes = 2 << 20;
+
+  template <class Move>
+  static void in_pieces(std::size_t bytes, Move move) {
+    for (std::size_t at = 0; at < bytes; at += piece_bytes)
+      move(at, std::min(piece_bytes, bytes - at));
+  }
+
+  void copy(void* into, const void* from, std::size_t bytes) const {
+    gpu::check(cudaMemcpyAsync(into, from, bytes, cudaMemcpyDefault, get()), "copy");
+    wait();
   }
 
   gpu::Stream stream_ = gpu::make_stream();
+  gpu::MappedArray<std::byte> pinned_ = gpu::make_mapped_array<std::byte>(piece_bytes);
 };
 
 /// Transforms `count` pictures that lie back to back, in place and unscaled.

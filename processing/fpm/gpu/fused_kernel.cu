@@ -66,11 +66,14 @@ struct Lines {
   /// Calls `body(line, group)` for each of `Groups` transforms in every line.
   template <int Groups, class Body>
   __device__ __forceinline__ void each(Body body) const {
-    const int line = threadIdx.x % side;
+    const int thread = thread_index();
+    // The warps without a line are the last ones, which leaves all four schedulers equally busy.
+    constexpr int at_once = threads / side;
+    const int warp = thread / 32;
+    const int line = warp / at_once * 32 + thread % 32;
     if (line < count) {
 #pragma unroll
-      for (int first = 0; first < Groups; first += threads / side)
-        body(line, first + threadIdx.x / side);
+      for (int first = 0; first < Groups; first += at_once) body(line, first + warp % at_once);
     }
     __syncthreads();
   }

@@ -83,7 +83,6 @@ class GpuSolver : public Solver {
       queue_.upload(first_pupils_ + i * shape_.pupil.area(), batch[i].pupil);
     }
     queue_.upload(facts_, facts);
-    queue_.wait();
     steps_.tiles.count = static_cast<int>(batch.size());
   }
 

@@ -74,7 +74,11 @@ class LedTable {
   }
 
   bool uses_decimal_commas() const {
-    return any_cell(columns_.x, has_decimal_comma) || any_cell(columns_.y, has_decimal_comma) ||
+    // No LED lies thousands of millimetres away.
+    const auto has_comma = [](const std::string& cell) {
+      return cell.find(',') != std::string::npos;
+    };
+    return any_cell(columns_.x, has_comma) || any_cell(columns_.y, has_comma) ||
            any_cell(columns_.exposure, has_decimal_comma);
   }
 
@@ -101,8 +105,8 @@ class LedTable {
     }
     if (columns_.exposure) {
       led.exposure = number(*columns_.exposure);
-      if (led.exposure < 1e-12 || led.exposure > 1e15)
-        throw fault(row, *columns_.exposure, "from 1e-12 to 1e15");
+      if (led.exposure < 1e-12 || led.exposure > 1e35)
+        throw fault(row, *columns_.exposure, "from 1e-12 to 1e35");
     }
     return led;
   }

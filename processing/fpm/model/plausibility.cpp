@@ -65,6 +65,7 @@ double check_overlap(const Optics& optics, const std::vector<Led>& leds, Remarks
   Point middle;
   for (const Led& led : leds) middle = middle + led.mm * (1.0 / leds.size());
   std::vector<Point> sines;
+  sines.reserve(leds.size());
   for (const Led& led : leds) sines.push_back(optics.sines(led.mm - middle));
   std::ranges::sort(sines, {}, &Point::length);
   const double widest = sines.back().length();

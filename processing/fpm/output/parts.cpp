@@ -31,6 +31,9 @@ struct Head {
   }
 };
 
+static_assert(sizeof(Head) == 144,
+              "another size is another version, and padding would break the seal");
+
 template <class Tile, class Visit>
 void for_each_piece(Tile& tile, Visit visit) {
   visit(std::span(tile.picture));

@@ -56,7 +56,7 @@ Verdict write_report(const std::filesystem::path& path, const Layout& layout,
                  {"tiles", tiling.count()},
                  {"tile_grid", {tiling.columns(), tiling.rows()}},
                  {"tile_size", {tiling.tile.width, tiling.tile.height}},
-                 {"overlap", tiling.overlap},
+                 {"overlap", tiling.count() > 1 ? tiling.overlap : 0},
                  {"half_lit_frames_dropped", fit.dropped_frames}};
   report.update(found);
   if (!verdict.converged) report["warnings"].push_back(verdict.warning);

@@ -12,7 +12,7 @@ struct Layout {
   Tiling tiling;
   Size pupil;
   int upsample = 0;
-  int passes = 0;
+  std::int64_t passes = 0;
   double pixel_um = 0;            ///< Of the result.
   double bowl = 0;                ///< As in Model.
   std::uint64_t fingerprint = 0;  ///< Of the frames and the optics.

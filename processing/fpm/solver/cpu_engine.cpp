@@ -8,10 +8,8 @@
 namespace camtrig::fpm {
 namespace {
 
-/// Compiled for each width of vector; the loader picks the one that the processor has.
 template <class Real>
-[[gnu::flatten, gnu::target_clones("default", "arch=x86-64-v3", "arch=x86-64-v4")]]
-void run_passes(const Tile<Real>& tile) {
+void passes_of(const Tile<Real>& tile) {
   FftwWave<Real> wave(tile.shape.tile, tile.shape.pupil.height);
   Progress<Real> progress = tile.template begin<Solo>();
   for (int pass = 0; pass < tile.shape.passes; ++pass) {
@@ -26,6 +24,16 @@ void run_passes(const Tile<Real>& tile) {
     }
   }
 }
+
+// Compiled for each width of vector; the loader picks the one that the processor has.
+#ifdef __x86_64__
+#define CAMTRIG_EACH_WIDTH \
+  [[gnu::flatten, gnu::target_clones("default", "arch=x86-64-v3", "arch=x86-64-v4")]]
+#else
+#define CAMTRIG_EACH_WIDTH
+#endif
+CAMTRIG_EACH_WIDTH void run_passes(const Tile<float>& tile) { passes_of(tile); }
+CAMTRIG_EACH_WIDTH void run_passes(const Tile<double>& tile) { passes_of(tile); }
 
 template <class Real>
 Field picture_of(const Tile<Real>& tile) {

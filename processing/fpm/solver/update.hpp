@@ -34,8 +34,8 @@ constexpr bool holds(const Region& region, int x, int y) {
 template <class Real>
 CAMTRIG_HOST_DEVICE Real impose(Complex<Real>& wave, Real intensity, bool is_measured, Real scale) {
   const Complex<Real> old{wave.re, wave.im};
-  const Real power = norm(old) + tiny<Real>;
-  const Real wanted = std::sqrt(intensity) / std::sqrt(power);
+  const Real power = norm(old) + tiny<Real> * (1 + intensity);
+  const Real wanted = std::sqrt(intensity / power);
   const Real ratio = is_measured ? wanted : 1;
   wave.re = old.re * (ratio * scale);
   wave.im = old.im * (ratio * scale);
