@@ -4,18 +4,6 @@
 
 namespace camtrig::fpm {
 
-/// threadIdx.x, read anew. The compiler would else compute all that follows from it ahead of the
-/// solver's loops, and run out of registers.
-__device__ __forceinline__ int thread_index() {
-#ifdef PLAIN
-  return threadIdx.x;
-#endif
-  int index = 0;
-  asm volatile("mov.u32 %0, %%tid.x;" : "=r"(index));
-  __builtin_assume(index >= 0 && index < 1024);
-  return index;
-}
-
 /// The team of one block of `Threads` threads.
 template <int Threads>
 struct Block {
@@ -55,8 +43,8 @@ struct Block {
   static __device__ __forceinline__ void visit(Size size, Body body) {
     const int across = Threads % size.width;
     const int down = Threads / size.width;
-    int x = thread_index() % size.width;
-    for (int y = thread_index() / size.width; y < size.height; y += down) {
+    int x = static_cast<int>(threadIdx.x) % size.width;
+    for (int y = static_cast<int>(threadIdx.x) / size.width; y < size.height; y += down) {
       body(x, y);
       x += across;
       if (x >= size.width) {

@@ -13,10 +13,7 @@ namespace {
 
 using Value = Complex<float>;
 
-#ifndef THREADS
-#define THREADS 1024
-#endif
-constexpr int threads = THREADS;
+constexpr int threads = 1024;
 constexpr int side = fused_side;
 constexpr int coarse = 16;
 constexpr int fine = side / coarse;
@@ -66,7 +63,7 @@ struct Lines {
   /// Calls `body(line, group)` for each of `Groups` transforms in every line.
   template <int Groups, class Body>
   __device__ __forceinline__ void each(Body body) const {
-    const int thread = thread_index();
+    const int thread = threadIdx.x;
     // The warps without a line are the last ones, which leaves all four schedulers equally busy.
     constexpr int at_once = threads / side;
     const int warp = thread / 32;

@@ -26,7 +26,7 @@ void passes_of(const Tile<Real>& tile) {
 }
 
 // Compiled for each width of vector; the loader picks the one that the processor has.
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(__clang__)
 #define CAMTRIG_EACH_WIDTH \
   [[gnu::flatten, gnu::target_clones("default", "arch=x86-64-v3", "arch=x86-64-v4")]]
 #else
