@@ -6,6 +6,16 @@
 #include <limits>
 
 namespace camtrig {
+namespace {
+
+void add_missing(Event& event, FrameRange frames) {
+  if (frames.count() <= 0) return;
+  if (event.missing.empty() || event.missing.back().last + 1 != frames.first)
+    event.missing.push_back(frames);
+  event.missing.back().last = frames.last;
+}
+
+}  // namespace
 
 EventTracker::EventTracker(History& history, Recorder* recorder, std::function<void(Event)> report)
     : history_(history), recorder_(recorder), report_(std::move(report)) {}
@@ -25,10 +35,11 @@ void EventTracker::salvage(Event event, FrameNumber now) {
 EventTracker::Open EventTracker::begin(Event event, FrameNumber now, FrameNumber waits_until) {
   const FrameNumber frame = event.trigger.number;
   event.device = device_;
-  event.frames = {std::max(frame - event.policy->pre, frame < earliest_ ? 0 : earliest_),
-                  frame + event.policy->post};
-  const FrameRange reserved{event.frames.first, std::min(event.frames.last, waits_until)};
-  Open open{.next = event.frames.first};
+  event.frames = {std::max<FrameNumber>(frame - event.policy->pre, 0), frame + event.policy->post};
+  // Frames from before an outage or a restart do not lead up to this one, so they are missing.
+  Open open{.next = std::max(event.frames.first, frame < earliest_ ? 0 : earliest_)};
+  add_missing(event, {event.frames.first, open.next - 1});
+  const FrameRange reserved{open.next, std::min(event.frames.last, waits_until)};
   if (recorder_ != nullptr && can_reserve(reserved, now)) {
     promised_to_ = std::max(promised_to_, reserved.last);
     open.recording = recorder_->begin(event);
@@ -145,7 +156,7 @@ void EventTracker::stream(Open& open, FrameNumber now) {
 
 void EventTracker::pass_frames(Open& open) {
   for (const auto& [number, slot, time] : history_.frames({open.next, open.event.frames.last})) {
-    if (number > open.next) open.event.missing.push_back({open.next, number - 1});
+    add_missing(open.event, {open.next, number - 1});
     open.next = number + 1;
     if (!open.recording) continue;
     history_.hold(slot);
@@ -155,7 +166,7 @@ void EventTracker::pass_frames(Open& open) {
 
 void EventTracker::close(Open& open) {
   Event& event = open.event;
-  if (open.next <= event.frames.last) event.missing.push_back({open.next, event.frames.last});
+  add_missing(event, {open.next, event.frames.last});
   if (event.happening) closed_.push_back({event.happening, event.frames});
   if (open.recording) {
     open.recording->close(std::move(event));

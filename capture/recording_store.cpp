@@ -20,18 +20,32 @@ using namespace std::chrono_literals;
 constexpr auto watch_period = 1s;
 /// Cameras wait no longer for recovery, which then goes on beside them.
 constexpr auto recovery_head_start = 1s;
+constexpr auto recovery_period = 30s;
 constexpr int events_of_warning = 3;
+
+/// Returns early when told to stop.
+void rest(const std::stop_token& stop, std::chrono::seconds length) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any().wait_for(lock, stop, length, [] { return false; });
+}
 
 void watch(const std::stop_token& stop, Shelf& shelf, const RecordingSettings& settings) {
   Retention retention(shelf, settings);
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any only_stop;
-  for (bool last = false; !last;
-       only_stop.wait_for(lock, stop, watch_period, [] { return false; })) {
+  for (bool last = false; !last; rest(stop, watch_period)) {
     last = stop.stop_requested();
     retention.enforce();
     shelf.inspect();
+  }
+}
+
+void recover(const std::stop_token& stop, Shelf& shelf, std::promise<void> tried) {
+  shelf.set_recovery_fault(recover_recordings(shelf));
+  tried.set_value();
+  while (!shelf.recovery_fault().empty()) {
+    rest(stop, recovery_period);
+    if (stop.stop_requested()) return;
+    shelf.set_recovery_fault(recover_recordings(shelf));
   }
 }
 
@@ -49,8 +63,7 @@ struct RecordingStore::Parts {
   const RecordingSettings settings;
   std::shared_ptr<Shelves> shelves = std::make_shared<Shelves>();
   // Threads for each shelf, so that one which hangs holds up no other.
-  std::vector<std::jthread> watchers;
-  std::vector<std::future<void>> recoveries;
+  std::vector<std::jthread> threads;
 };
 
 RecordingStore::RecordingStore(const RecordingSettings& settings) : parts_(new Parts{settings}) {
@@ -69,13 +82,15 @@ RecordingStore::RecordingStore(const RecordingSettings& settings) : parts_(new P
   if (std::ranges::none_of(shelves, [](const auto& shelf) { return shelf->fault().empty(); }))
     throw Error("{}", shelves.front()->fault());
 
+  std::vector<std::future<void>> recoveries;
   for (const auto& shelf : shelves) {
-    parts_->recoveries.push_back(
-        std::async(std::launch::async, recover_recordings, std::ref(*shelf)));
-    parts_->watchers.emplace_back(watch, std::ref(*shelf), std::cref(parts_->settings));
+    std::promise<void> tried;
+    recoveries.push_back(tried.get_future());
+    parts_->threads.emplace_back(recover, std::ref(*shelf), std::move(tried));
+    parts_->threads.emplace_back(watch, std::ref(*shelf), std::cref(parts_->settings));
   }
   const auto deadline = std::chrono::steady_clock::now() + recovery_head_start;
-  for (const auto& recovery : parts_->recoveries) recovery.wait_until(deadline);
+  for (const auto& recovery : recoveries) recovery.wait_until(deadline);
 }
 
 RecordingStore::~RecordingStore() = default;
@@ -95,6 +110,8 @@ std::map<std::string, std::string> RecordingStore::alarms() const {
                settings().warn_below.value_or(config::Amount{}).count);
   for (const auto& shelf : parts_->shelves->all) {
     if (const std::string fault = shelf->fault(); !fault.empty()) raise("disk_failing", fault);
+    if (const std::string fault = shelf->recovery_fault(); !fault.empty())
+      raise("recovery_failed", fault);
     if (const auto free = shelf->free_bytes(); free && static_cast<double>(*free) < least)
       raise("disk_low", fmt::format("{} has less than {} free: make room there",
                                     shelf->dir().native(), config::size_text(least)));

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <string>
+
 #include "capture/shelf.hpp"
 
 namespace camtrig {
 
 /// Turns the parts that no running program is writing into recordings, and tells the shelf what
-/// became of each. One that fails is left for the next time.
-void recover_recordings(Shelf& shelf);
+/// became of each event. One that fails stays as it is. Returns why the last of those did, or "".
+std::string recover_recordings(Shelf& shelf);
 
 }  // namespace camtrig

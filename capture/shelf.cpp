@@ -107,6 +107,16 @@ std::optional<std::uint64_t> Shelf::free_bytes() const {
   return free_bytes_;
 }
 
+void Shelf::set_recovery_fault(std::string fault) {
+  const std::scoped_lock lock(mutex_);
+  recovery_fault_ = std::move(fault);
+}
+
+std::string Shelf::recovery_fault() const {
+  const std::scoped_lock lock(mutex_);
+  return recovery_fault_;
+}
+
 void Shelf::tell(News news) {
   const std::scoped_lock lock(mutex_);
   news_.push_back(std::move(news));

@@ -8,12 +8,15 @@
 #include <string>
 #include <vector>
 
+#include "capture/event.hpp"
+
 namespace camtrig {
 
 /// A line for the log, such as that a killed recording was recovered.
 struct News {
   bool is_warning = false;
   std::string text;
+  std::optional<Event> event;  ///< One of an earlier run, which was recovered or found lost.
 };
 
 /// A directory of recordings, and how its disk is doing. Any thread may call it.
@@ -38,6 +41,9 @@ class Shelf {
   std::string fault() const;
   /// Nothing if the disk has never been seen.
   std::optional<std::uint64_t> free_bytes() const;
+  /// Why a part could not be recovered; empty if none is left.
+  void set_recovery_fault(std::string fault);
+  std::string recovery_fault() const;
   void tell(News news);
   std::vector<News> take_news();
 
@@ -51,6 +57,7 @@ class Shelf {
   std::optional<std::uint64_t> free_bytes_;
   std::string fault_;
   std::chrono::steady_clock::time_point fault_time_;
+  std::string recovery_fault_;
   std::vector<News> news_;
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/chrono.h>
 
 #include <fstream>
+#include <iomanip>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
@@ -16,6 +17,14 @@ constexpr const char* format_name = "camtrig recording";
 
 bool is_sidecar(const Json& json) {
   return json.is_object() && json.value("format", Json()) == format_name;
+}
+
+/// The reverse of `utc_text`.
+UtcTime time_of(const std::string& text) {
+  std::tm fields{};
+  std::int64_t nanoseconds = 0;
+  std::istringstream(text) >> std::get_time(&fields, "%Y-%m-%dT%H:%M:%S.") >> nanoseconds;
+  return UtcTime(std::chrono::seconds(timegm(&fields)) + std::chrono::nanoseconds(nanoseconds));
 }
 
 void compare(const Json& sidecar, const std::filesystem::path& recording,
@@ -92,6 +101,31 @@ Json event_json(const Event& event) {
                      {"time", utc_text(shared->instant)}};
   if (!event.unsaved_because.empty()) json["unsaved"] = event.unsaved_because;
   return json;
+}
+
+Event event_of(const Json& sidecar, const std::filesystem::path& recording) {
+  Event event{.policy = std::make_shared<EventPolicy>(EventPolicy{.camera = sidecar.at("camera")}),
+              .trigger = {sidecar.at("frame"), time_of(sidecar.at("time"))},
+              .frames = {sidecar.at("first"), sidecar.at("last")},
+              .end_reason = EndReason::interrupted,
+              .path = recording,
+              .checksum = sidecar.at("checksum")};
+  for (const Json& why : sidecar.at("why")) {
+    const auto number = [&](const char* key) {
+      return why.at(key).is_number() ? why.at(key).get<double>() : 0;
+    };
+    const Json& where = why.at("where");
+    event.causes.push_back(
+        {why.at("rule"), why.at("reason"), number("score"), number("threshold"),
+         where.is_null() ? Region{} : Region{where.at(0), where.at(1), where.at(2), where.at(3)},
+         why.at("camera")});
+  }
+  if (event.causes.empty()) throw Error("its sidecar names no cause");
+  for (const Json& gap : sidecar.at("missing")) event.missing.push_back({gap.at(0), gap.at(1)});
+  for (std::size_t i = 0; i < end_reason_names.size(); ++i)
+    if (sidecar.at("end_reason") == end_reason_names[i])
+      event.end_reason = static_cast<EndReason>(i);
+  return event;
 }
 
 Json sidecar_json(const Event& event, const FrameLayout& layout, double fps) {

@@ -18,6 +18,9 @@ std::string utc_text(UtcTime time);
 /// An event as commands list it.
 Json event_json(const Event& event);
 
+/// The reverse, for what a list of events shows: without the settings, the device and the group.
+Event event_of(const Json& sidecar, const std::filesystem::path& recording);
+
 /// All that is stored beside a recording.
 Json sidecar_json(const Event& event, const FrameLayout& layout, double fps);
 

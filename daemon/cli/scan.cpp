@@ -99,8 +99,11 @@ void scan(const Arguments& arguments) {
   spdlog::info("scanning on the {}", pipeline.facts().backend_description);
 
   const ClipOutcome outcome = run_to_end(pipeline, true);
-  if (store)
+  if (store) {
     for (const News& news : store->take_news()) spdlog::warn("{}", news.text);
+    if (const auto alarms = store->alarms(); alarms.contains("recovery_failed"))
+      spdlog::warn("{}", alarms.at("recovery_failed"));
+  }
   const Status status = pipeline.status();
   if (!status.gpu_fault.empty()) spdlog::warn("{}", status.alarms().at("gpu_failed"));
   const std::string error = shortfall(outcome, status, pipeline.facts());

@@ -35,7 +35,8 @@ TEST_F(Faults, ARestartClosesTheRecordingAndIsLoggedAsAnOutage) {
   EXPECT_FALSE(events[0].complete());
   EXPECT_TRUE(exists(events[0].path));
   EXPECT_EQ(events[1].trigger.number, 11);
-  EXPECT_EQ(events[1].frames, (FrameRange{8, 21}));
+  EXPECT_EQ(events[1].frames, (FrameRange{1, 21}));
+  EXPECT_EQ(events[1].missing, (std::vector<FrameRange>{{1, 7}}));
   EXPECT_EQ(status().state, State::armed);
   EXPECT_EQ(status().lost(), 0);
 }

@@ -1,3 +1,5 @@
+#include "capture/recording_store.hpp"
+#include "capture/sidecar.hpp"
 #include "tests/faults/kills.hpp"
 #include "tests/faults/preload.hpp"
 
@@ -76,13 +78,32 @@ TEST(Kill, APowerCutThatTookAFrameAndTheNoteCostsNoOtherFrame) {
             sidecar.at("stored").get<std::size_t>() * station.clip.layout.bytes());
 }
 
+TEST(Kill, TheStoreTellsOfEachEventThatItRecoversOrFindsLost) {
+  for (const bool is_lost : {false, true}) {
+    Station station;
+    kill_while_recording(station);
+    const json opening = json::parse(read_file(files_in(station.out, ".event.part").at(0)));
+    if (is_lost) write_file(files_in(station.out, ".cine.part").at(0), "");
+    RecordingStore store({.dir = station.out});
+    std::vector<News> news;
+    await("news", [&] { return !(news = store.take_news()).empty(); });
+    const json told = event_json(news.at(0).event.value());
+    for (const char* key : {"camera", "frame", "time", "why"})
+      EXPECT_EQ(told.at(key), opening.at(key));
+    EXPECT_EQ(told.contains("unsaved"), is_lost);
+    EXPECT_EQ(told.at("path").is_null(), is_lost);
+  }
+}
+
 TEST(Kill, RecoveryLeavesWhatItDoesNotUnderstand) {
   Station station;
   fs::create_directory(station.out);
   const fs::path download = station.out / "download.cine.part";
   const fs::path damaged = station.out / "main_20270102T080656.123Z_f58.5e1f00c4.cine.part";
   for (const fs::path& file : {download, damaged}) write_file(file, std::string(100'000, 'x'));
-  EXPECT_THAT(station.restart(), HasSubstr(damaged.string() + " stays as it is"));
+  station.start({});
+  station.await_alarm("recovery_failed");
+  station.daemon->await_log(damaged.string() + " cannot be recovered");
   EXPECT_THAT(files_in(station.out, ".part"), ElementsAre(download, damaged));
 }
 

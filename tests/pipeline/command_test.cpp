@@ -124,7 +124,8 @@ TEST(Changes, ANewPipelineGoesOnWithTheNumbers) {
   const Script script{.bright = {2}, .lost = {9}};
   Pipeline pipeline(spark_camera(5, 1), play(script), {.first_frame = 1000});
   const Story story = follow(pipeline);
-  EXPECT_THAT(story.events, ElementsAre(Field(&Event::frames, FrameRange{1000, 1003})));
+  ASSERT_THAT(story.events, ElementsAre(Field(&Event::frames, FrameRange{997, 1003})));
+  EXPECT_THAT(story.events[0].missing, ElementsAre(FrameRange{997, 999}));
   EXPECT_THAT(story.outages, ElementsAre(Field(&Outage::frames, FrameRange{1009, 1009})));
   EXPECT_EQ(story.status.next_frame, 1200);
 }
