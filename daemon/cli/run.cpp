@@ -16,8 +16,9 @@ namespace {
 class ProgressFile {
  public:
   explicit ProgressFile(std::optional<std::filesystem::path> path) : path_(std::move(path)) {
-    if (path_ && is_other(*path_))
-      throw UsageError("--progress-file {} is not a regular file", path_->native());
+    if (!path_ || !exists(*path_)) return;
+    if (!is_regular_file(*path_) || file_size(*path_) > text_for(0).size())
+      throw UsageError("--progress-file {} would replace another file", path_->native());
   }
 
   void show(double done, bool last) {
@@ -25,12 +26,14 @@ class ProgressFile {
     if (!path_ || (!last && now < due_)) return;
     due_ = now + std::chrono::milliseconds(200);
     const std::string draft = path_->native() + ".partial";
-    std::ofstream(draft) << fmt::format("{:.4f}\n", done);
+    std::ofstream(draft) << text_for(done);
     std::error_code not_worth_a_run;
     std::filesystem::rename(draft, *path_, not_worth_a_run);
   }
 
  private:
+  static std::string text_for(double done) { return fmt::format("{:.4f}\n", done); }
+
   std::optional<std::filesystem::path> path_;
   std::chrono::steady_clock::time_point due_;
 };
@@ -65,7 +68,7 @@ std::string text_of(const Json& value) {
 
 /// With both back ends, their figures stand side by side.
 void print_result(const Json& result) {
-  if (result.contains("gpu") && result["backend"] == "both")
+  if (result.value("backend", "") == "both")
     for (const auto& [key, value] : result["cpu"].items())
       if (value.is_number() || key == "backend")
         fmt::print("{:<24} {:<12} {}\n", key, text_of(value),

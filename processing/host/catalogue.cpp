@@ -6,6 +6,7 @@
 
 #include "processing/host/plugin.hpp"
 #include "processing/host/worker.hpp"
+#include "processing/sdk/stopwatch.hpp"
 
 namespace camtrig::stage {
 
@@ -40,7 +41,6 @@ const Path& Catalogue::library(const std::string& name) const {
 }
 
 Json Catalogue::describe(const std::string& name) const {
-  using Clock = std::chrono::steady_clock;
   const Path& path = library(name);
   Json stage = {{"name", name},
                 {"library", path.native()},
@@ -51,8 +51,8 @@ Json Catalogue::describe(const std::string& name) const {
     const Plugin plugin(path);
     return {{"summary", plugin.summary()}, {"settings", plugin.settings("default")}};
   };
-  const auto deadline = Clock::now() + std::chrono::seconds(10);
-  const auto in_time = [&](double /*done*/) { return Clock::now() < deadline; };
+  const Stopwatch watch;
+  const auto in_time = [&](double /*done*/) { return watch.seconds() < 10; };
   try {
     stage.update(in_worker(path, load, in_time));
   } catch (const Error& error) {

@@ -7,6 +7,7 @@
 #include "processing/host/catalogue.hpp"
 #include "processing/host/comparison.hpp"
 #include "processing/host/staging.hpp"
+#include "processing/sdk/stopwatch.hpp"
 
 namespace camtrig::stage {
 namespace {
@@ -94,15 +95,15 @@ Json run_once(const Request& request, const std::string& backend, const Path& ou
     const Choice choice = choose(request, backend, services.host());
     choice.plugin.check(draft);
     spdlog::info("{} runs on the {}", name_of(request), choice.device);
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch watch;
     choice.plugin.run(services.host());
-    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    const double seconds = watch.seconds();
 
     Json result = services.reported();
     for (Json& value : result)
       if (value.is_string()) value = staging.as_published(value);
     result.update({{"backend", choice.backend},
-                   {"seconds", taken.count()},
+                   {"seconds", seconds},
                    {"output", without_slash(output).native()}});
     return result;
   };

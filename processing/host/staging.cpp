@@ -35,6 +35,13 @@ std::string series_of(const Path& file) {
 
 void sync(const Path& path) { File(path, O_RDONLY).sync(); }
 
+/// The disk is first given all of it, since waiting for each file in turn is far slower.
+void sync_all_in(const Path& folder) {
+  for (const Path& path : fs::recursive_directory_iterator(folder))
+    sync_file_range(File(path, O_RDONLY).descriptor(), 0, 0, SYNC_FILE_RANGE_WRITE);
+  for (const Path& path : fs::recursive_directory_iterator(folder)) sync(path);
+}
+
 void create_folders(const Path& path) {
   std::error_code failure;
   create_directories(path, failure);
@@ -59,6 +66,7 @@ Staging::Staging(const std::vector<Path>& outputs, std::vector<Path> inputs, boo
       expect_replaceable(without_slash(output));
 
   if (is_symlink(root_)) throw Error("{} is in the way: remove it", root_.native());
+  create_folders(root_.parent_path());
   create_folders(root_);
   lock_.emplace(root_ / "lock", O_RDWR | O_CREAT | O_NOFOLLOW);
   if (flock(lock_->descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
@@ -126,7 +134,7 @@ std::vector<Path> Staging::publish() const {
   std::vector<Path> targets{main_};
   for (const Path& draft : entries_of(drafts()))
     if (draft != draft_of(main_)) targets.push_back(main_.parent_path() / draft.filename());
-  for (const auto& draft : fs::recursive_directory_iterator(drafts())) sync(draft);
+  sync_all_in(drafts());
 
   Steps steps;
   for (auto target = targets.rbegin(); target != targets.rend(); ++target)

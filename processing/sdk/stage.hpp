@@ -31,7 +31,7 @@ class Run {
   /// may be open several times at once.
   std::unique_ptr<FrameReader> open(const Path& clip) const;
 
-  /// `done` is from 0 to 1. Like reading a frame, it throws once the run is cancelled.
+  /// `done` is from 0 to 1. Like reading a frame, these throw once the run is cancelled.
   void progress(double done) const;
   void stop_if_cancelled() const { progress(-1); }
   void log(const std::string& text) const { host_->log(host_, 0, text.c_str()); }

@@ -14,6 +14,7 @@ function(test_stage name source)
   add_dependencies(stages_tests ${name}_test_stage)
 endfunction()
 
+test_stage(mean ${PROJECT_SOURCE_DIR}/processing/example/mean.cpp)
 test_stage(faulty faulty_stage.cpp)
 test_stage(bare bare_stage.cpp VERSION=CAMTRIG_STAGE_VERSION)
 test_stage(future bare_stage.cpp VERSION=99)

@@ -38,6 +38,7 @@ TEST(Output, NoInputIsEverReplaced) {
   expect_kept(dir / "in", input, {});
   expect_kept(dir / "in", dir / "link/", {"files=1"});
   expect_kept(input, dir / "in", {"files=1"});
+  expect_refusal(camtrig(faulty(dir / "a", {"--progress-file", input}, input)), 2, "would replace");
 }
 
 TEST(Output, ForceReplacesAFoldersEarlierResultAndNothingElse) {

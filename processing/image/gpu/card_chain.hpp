@@ -50,9 +50,7 @@ class CardChain {
   void apply(const MinMax& /*search*/);
 
   std::size_t pixels() const { return std::size_t{1} * pass_.frames * pass_.width * pass_.height; }
-  int* tables() {
-    return tables_.of(std::size_t{1} * pass_.frames << (work_.layout.bits > 8 ? 16 : 8));
-  }
+  int* tables() { return tables_.of(findings_.size() * kernels::table_size(pass_.full_scale)); }
   /// The present operation's, which go to the card once.
   template <class T>
   const T* constants(const std::vector<T>& values);

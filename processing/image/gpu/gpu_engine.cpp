@@ -1,3 +1,4 @@
+#include "formats/samples.hpp"
 #include "processing/image/gpu/card_chain.hpp"
 #include "processing/sdk/stopwatch.hpp"
 
@@ -6,14 +7,15 @@ namespace {
 
 /// A batch goes in pieces, so that one comes in and one goes out while another is worked on. A
 /// piece is enough to fill a large card, and stays in its cache.
-constexpr std::size_t piece_bytes = 4 << 20;
+constexpr int piece_pixels = 4 << 20;
 constexpr std::size_t most_piece_frames = 256;
 
 class GpuEngine : public Engine {
  public:
   explicit GpuEngine(Work work)
       : frame_bytes_(work.layout.bytes()),
-        piece_frames_(std::clamp<std::size_t>(piece_bytes / frame_bytes_, 1, most_piece_frames)),
+        piece_frames_(
+            std::clamp<std::size_t>(piece_pixels / pixel_count(work.layout), 1, most_piece_frames)),
         chain_(std::move(work)) {}
 
   std::span<std::byte> allocate(int frames) override {

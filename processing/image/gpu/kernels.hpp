@@ -33,7 +33,8 @@ void gradient(const Pass& pass);
 // levels.cu
 void threshold(const Pass& pass, int level);
 void correct(const Pass& pass, const float* levels, bool is_gain);
-/// `tables` has room for a count of each level that a pixel can store, for each frame.
+constexpr int table_size(int full_scale) { return full_scale > 255 ? 1 << 16 : 1 << 10; }
+/// `tables` has that many entries for each frame.
 void otsu(const Pass& pass, int* tables);
 void equalise(const Pass& pass, int* tables);
 /// Gives two keys a frame, of the minimum and the maximum, and writes no pixels. A key is the level

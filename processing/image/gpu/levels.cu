@@ -1,3 +1,4 @@
+#include <bit>
 #include <cub/block/block_scan.cuh>
 
 #include "processing/image/equalised.hpp"
@@ -8,7 +9,19 @@ namespace {
 
 using Key = unsigned long long;
 
-__host__ __device__ int levels_of(int full_scale) { return full_scale > 255 ? 1 << 16 : 1 << 8; }
+constexpr int table_threads = 1024;
+
+/// A table for each frame. A block's threads each work through a run of its levels, so these lie
+/// `table_threads` apart, and the threads read side by side.
+struct Tables {
+  int* entries;
+  int shift;  ///< A run has 2^shift levels.
+
+  __device__ int& at(int frame, int level) const {
+    const int in_run = level & ((1 << shift) - 1);
+    return entries[((frame << shift) + in_run) * table_threads + (level >> shift)];
+  }
+};
 
 struct Above {
   int level;
@@ -31,7 +44,7 @@ struct Corrected {
 };
 
 struct Count {
-  int* tables;
+  Tables tables;
 
   __device__ void operator()(const Strip<std::uint8_t>& s) const {
     static_assert(block_threads == 256);
@@ -41,7 +54,7 @@ struct Count {
     __syncthreads();
     s.each([&](int, int place) { atomicAdd(&counts[__ldg(s.from + place)], 1); });
     __syncthreads();
-    if (counts[level] > 0) atomicAdd(&tables[blockIdx.z * 256 + level], counts[level]);
+    if (counts[level] > 0) atomicAdd(&tables.at(blockIdx.z, level), counts[level]);
   }
 
   /// A warp's equal levels count as one, or a flat frame would queue at one address.
@@ -50,38 +63,35 @@ struct Count {
       const int level = __ldg(s.from + place);
       const unsigned equals = __match_any_sync(__activemask(), level);
       if (__ffs(equals) - 1 == threadIdx.x % 32)
-        atomicAdd(&tables[(blockIdx.z << 16) + level], __popc(equals));
+        atomicAdd(&tables.at(blockIdx.z, level), __popc(equals));
     });
   }
 };
 
 struct LookUp {
-  const int* tables;
+  Tables tables;
 
   __device__ void operator()(const auto& s) const {
-    const int* table = tables + blockIdx.z * levels_of(s.full_scale);
-    s.map([&](int level, int) { return __ldg(table + level); });
+    s.map([&](int level, int) { return __ldg(&tables.at(blockIdx.z, level)); });
   }
 };
 
-constexpr int table_threads = 256;
-
 /// One thread's share of a frame's histogram, which a block turns into a table of new levels.
 struct Share {
-  int* table;
+  Tables tables;
   int first, end;
 
-  __device__ Share(int* tables, int full_scale)
-      : table(tables + blockIdx.x * levels_of(full_scale)),
-        first(threadIdx.x * levels_of(full_scale) / table_threads),
-        end(first + levels_of(full_scale) / table_threads) {}
+  __device__ explicit Share(const Tables& all)
+      : tables(all), first(threadIdx.x << all.shift), end((threadIdx.x + 1) << all.shift) {}
+
+  __device__ int& operator[](int level) const { return tables.at(blockIdx.x, level); }
 
   /// The sum of `weight(level)` over the pixels below this share, and over all.
   __device__ longlong2 sums(auto weight) const {
     using Scan = cub::BlockScan<long long, table_threads>;
     __shared__ Scan::TempStorage storage;
     long long own = 0;
-    for (int level = first; level < end; ++level) own += weight(level) * 1LL * table[level];
+    for (int level = first; level < end; ++level) own += weight(level) * 1LL * (*this)[level];
     longlong2 result;
     __syncthreads();
     Scan(storage).ExclusiveSum(own, result.x, result.y);
@@ -102,14 +112,14 @@ __device__ Key least_in_block(Key key) {
 }
 
 /// The threshold is the first level that leaves the most variance between the two classes.
-__global__ void make_otsu_table(int* tables, int full_scale) {
-  const Share share(tables, full_scale);
+__global__ void __launch_bounds__(table_threads) make_otsu_table(Tables tables, int full_scale) {
+  const Share share(tables);
   auto [dark, pixels] = share.sums([](int) { return 1; });
   auto [dark_sum, sum] = share.sums([](int level) { return level; });
   double best = 0;
   int best_level = 0;
   for (int level = share.first; level < share.end; ++level) {
-    const long long count = share.table[level];
+    const long long count = share[level];
     dark += count;
     dark_sum += level * count;
     if (count == 0 || dark == pixels) continue;
@@ -120,24 +130,25 @@ __global__ void make_otsu_table(int* tables, int full_scale) {
   const Key rank = ~Key(__double_as_longlong(best));
   const int threshold = least_in_block(rank == least_in_block(rank) ? best_level : ~Key{});
   for (int level = share.first; level < share.end; ++level)
-    share.table[level] = level > threshold ? full_scale : 0;
+    share[level] = level > threshold ? full_scale : 0;
 }
 
-__global__ void make_even_table(int* tables, int full_scale) {
-  const Share share(tables, full_scale);
+__global__ void __launch_bounds__(table_threads) make_even_table(Tables tables, int full_scale) {
+  const Share share(tables);
   auto [up_to, pixels] = share.sums([](int) { return 1; });
   Key darkest = ~Key{};
   for (int level = share.end - 1; level >= share.first; --level)
-    if (share.table[level] > 0) darkest = Key(level) << 32 | share.table[level];
+    if (share[level] > 0) darkest = Key(level) << 32 | share[level];
   const int darkest_count = static_cast<int>(least_in_block(darkest));
   for (int level = share.first; level < share.end; ++level)
-    share.table[level] =
-        equalised(level, up_to += share.table[level], darkest_count, pixels, full_scale);
+    share[level] = equalised(level, up_to += share[level], darkest_count, pixels, full_scale);
 }
 
-void by_histogram(const Pass& pass, int* tables, void (*make_table)(int*, int)) {
-  const std::size_t bytes = sizeof(int) * pass.frames * levels_of(pass.full_scale);
-  gpu::check(cudaMemsetAsync(tables, 0, bytes, pass.stream), "clear memory");
+void by_histogram(const Pass& pass, int* entries, void (*make_table)(Tables, int)) {
+  const int size = table_size(pass.full_scale);
+  const Tables tables{entries, std::countr_zero(0U + size / table_threads)};
+  const std::size_t bytes = sizeof(int) * pass.frames * size;
+  gpu::check(cudaMemsetAsync(entries, 0, bytes, pass.stream), "clear memory");
   launch(pass, Count{tables});
   make_table<<<pass.frames, table_threads, 0, pass.stream>>>(tables, pass.full_scale);
   launch(pass, LookUp{tables});
