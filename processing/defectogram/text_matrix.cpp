@@ -48,7 +48,7 @@ bool TextMatrix::next_row(std::vector<double>& values) {
       return false;
     }
     split_line();
-  } while (cells_.empty() || line_.starts_with('#') || line_.starts_with('%') ||
+  } while (cells_.empty() || line_.starts_with("# ") || line_.starts_with('%') ||
            (columns_ == 0 && is_title()));
 
   if (columns_ == 0) std::tie(first_indent_, columns_) = std::pair(indent_, cells_.size());
