@@ -60,6 +60,8 @@ Input read_text_matrix(const stage::Run& run, std::optional<double> full_scale) 
                            [&](double each) { return std::lround(each / unit); });
     input.scan.write_levels(y, levels);
   }
+  if (text.lines_above() > 0)
+    run.log(fmt::format("the matrix is taken to start at line {}", text.lines_above() + 1));
   return input;
 }
 

@@ -51,7 +51,11 @@ bool TextMatrix::next_row(std::vector<double>& values) {
   } while (cells_.empty() || line_.starts_with("# ") || line_.starts_with('%') ||
            (columns_ == 0 && is_title()));
 
-  if (columns_ == 0) std::tie(first_indent_, columns_) = std::pair(indent_, cells_.size());
+  if (columns_ == 0) {
+    lines_above_ = line_number_ - 1;
+    first_indent_ = indent_;
+    columns_ = cells_.size();
+  }
   values.resize(cells_.size());
   for (std::size_t i = 0; i < cells_.size(); ++i) values[i] = value_of(cells_[i], indent_ + i + 1);
   if (cells_.size() != columns_ || indent_ != first_indent_)
@@ -104,7 +108,11 @@ void TextMatrix::split_line() {
 /// A first row with a slip in it must not pass for one.
 bool TextMatrix::is_title() const {
   const auto is_number = [](std::string_view cell) { return number_in(cell).has_value(); };
-  return !is_number(cells_[0]) &&
+  const auto is_error = [](std::string_view cell) {
+    return cell == "#N/A" ||
+           (cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?')));
+  };
+  return !is_number(cells_[0]) && std::ranges::none_of(cells_, is_error) &&
          2 * std::ranges::count_if(cells_, is_number) <= std::ssize(cells_);
 }
 

@@ -19,6 +19,8 @@ class TextMatrix {
   /// False at the end. Throws Error, naming the line, unless it is as many numbers from 0 up as in
   /// the first row.
   bool next_row(std::vector<double>& values);
+  /// Above the first row.
+  std::int64_t lines_above() const { return lines_above_; }
 
  private:
   int next_letter();
@@ -37,6 +39,7 @@ class TextMatrix {
   std::int64_t line_number_ = 0;
   std::vector<std::string_view> cells_;
   std::size_t indent_ = 0;  ///< Empty cells before them.
+  std::int64_t lines_above_ = 0;
   std::size_t first_indent_ = 0;
   std::size_t columns_ = 0;
 

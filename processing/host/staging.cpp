@@ -1,6 +1,7 @@
 #include "processing/host/staging.hpp"
 
 #include <fcntl.h>
+#include <spdlog/spdlog.h>
 #include <sys/file.h>
 
 #include <boost/algorithm/string/replace.hpp>
@@ -24,12 +25,10 @@ std::vector<Path> entries_of(const Path& folder) {
   return entries;
 }
 
-/// What the files of a numbered series share: "frame_#.png" for "frame_012.png".
+/// What the files of a numbered series share: "frame_000.png" for "frame_012.png".
 std::string series_of(const Path& file) {
-  std::string series;
-  for (const char letter : file.filename().string())
-    if (const bool digit = letter >= '0' && letter <= '9'; !digit || !series.ends_with('#'))
-      series += digit ? '#' : letter;
+  std::string series = file.filename();
+  std::ranges::replace_if(series, [](char letter) { return letter >= '0' && letter <= '9'; }, '0');
   return series;
 }
 
@@ -137,10 +136,13 @@ std::vector<Path> Staging::publish() const {
   sync_all_in(drafts());
 
   Steps steps;
-  for (auto target = targets.rbegin(); target != targets.rend(); ++target)
-    plan(draft_of(*target), *target, steps);
+  for (const Path& target : targets) plan(draft_of(target), target, steps);
+  std::ranges::reverse(steps.moves);
   std::set<Path> folders;
   for (const Path& old : steps.removals) remove(old);
+  if (!steps.removals.empty())
+    spdlog::info("removed what was left of the earlier result: {} and {} more",
+                 steps.removals[0].native(), steps.removals.size() - 1);
   for (const auto& [draft, target] : steps.moves) {
     rename(draft, target);
     folders.insert(target.parent_path());

@@ -16,7 +16,7 @@ class Words {
  public:
   Words(std::string text, const Settings& given, const std::optional<Footage>& frames)
       : settings(given), footage(frames), text_(std::move(text)) {
-    boost::split(words_, boost::to_lower_copy(text_), boost::is_any_of(":"));
+    boost::split(words_, boost::to_lower_copy(text_), [](char each) { return each == ':'; });
     for (std::string& word : words_) boost::trim(word);
     if (words_[0] == "equalize") words_[0] = "equalise";
   }
@@ -36,7 +36,8 @@ class Words {
     const std::string digits = word(i);
     double value = NAN;
     const char* end = digits.data() + digits.size();
-    if (std::from_chars(digits.data(), end, value).ptr != end || !(value >= low && value <= high))
+    if (std::from_chars(digits.data(), end, value).ptr != end || std::isnan(value) || value < low ||
+        value > high)
       throw refusal(fmt::format("{} is a number from {} to {}", role, low, high));
     return value;
   }

@@ -16,7 +16,9 @@ config::Codec<std::vector<std::string>> operation_list() {
             const auto* text = std::get_if<std::string>(&entry.value);
             if (text == nullptr) return list.read(entry);
             std::vector<std::string> words;
-            boost::split(words, *text, boost::is_any_of("[], "));
+            boost::split(words, *text, [](char each) {
+              return std::string_view("[], ").find(each) != std::string::npos;
+            });
             std::erase(words, "");
             return list.read({.value = list.write(words)});
           },

@@ -73,7 +73,7 @@ TEST_F(ScanFiles, WhatIsNoScanIsRefusedWithItsCause) {
       {"1,2,3\r\n4,,6\r\n", "in.txt:2: column 2"},
       {"l,2,3\n4,5,6\n", "in.txt:1: column 1"},
       {",0,1\n0,5,6\n1,7,8\n", "no row or column numbers"},
-      {"1,2\n#DIV/0!,3\n", "in.txt:2: column 1"},
+      {"#DIV/0!,3\n1,2\n", "in.txt:1: column 1"},
       {"1,NaN\n", "0 for a missing sample"},
       {"1,-2\n", "envelope"},
       {"1.234;56\n", "thousands"},

@@ -1,15 +1,16 @@
-// The least that the C interface asks for, in the version that the build names.
+// The least that the C interface asks for, in the version that the build names. Version 0
+// crashes instead.
 
-#include <cstdio>
 #include <cstdlib>
+#include <fstream>
 
 #include "processing/sdk/camtrig_stage.h"
 
 const camtrig_stage* camtrig_stage_entry() {
-  if (VERSION < 0) std::abort();
-  static const camtrig_stage stage{.version = static_cast<uint32_t>(VERSION),
+  if (VERSION == 0) std::abort();
+  static const camtrig_stage stage{.version = VERSION,
                                    .run = [](const camtrig_host* host) -> const camtrig_error* {
-                                     std::fclose(std::fopen(host->output, "w"));
+                                     std::ofstream(host->output).close();
                                      return host->report(host, "answer", "[4, 2]");
                                    }};
   return &stage;

@@ -54,7 +54,7 @@ class Faulty : public stage::Stage {
       return;
     }
     create_directory(output);
-    for (int i = 0; i < *files_; ++i) std::ofstream(output / fmt::format("part_{}", i)) << text_;
+    for (int i = 0; i < *files_; ++i) std::ofstream(output / fmt::format("part_{:02}", i)) << text_;
   }
 
   std::string fault_;

@@ -24,16 +24,16 @@ TEST(Output, OnlyForceAndSuccessReplaceAFile) {
 TEST(Output, NoInputIsEverReplaced) {
   const TempDir dir;
   create_directory(dir / "in");
-  const std::string input = dir / "in/part_5";
+  const std::string input = dir / "in/part_05";
   write_file(input, "precious");
   create_symlink(dir / "in", dir / "link");
   const auto expect_kept = [&](const std::string& in, const std::string& out, const Words& set) {
     expect_refusal(camtrig(faulty(out, {"--force"}, in), set), 2, "never replaced");
     EXPECT_EQ(read_file(input), "precious");
-    EXPECT_EQ(names_in(dir / "in"), Names{"part_5"});
+    EXPECT_EQ(names_in(dir / "in"), Names{"part_05"});
   };
   expect_kept(input, input, {});
-  expect_kept(input, dir / "link/part_5", {});
+  expect_kept(input, dir / "link/part_05", {});
   expect_kept("sim:still", input, {"table=" + input});
   expect_kept(dir / "in", input, {});
   expect_kept(dir / "in", dir / "link/", {"files=1"});
@@ -45,12 +45,12 @@ TEST(Output, ForceReplacesAFoldersEarlierResultAndNothingElse) {
   const TempDir dir;
   create_directory(dir / "o");
   answer(faulty(dir / "o"), {"files=12"});
-  write_file(dir / "o/mine.txt", "kept");
+  write_file(dir / "o/part_7", "kept");
   expect_refusal(camtrig(faulty(dir / "o"), {"files=2"}), 1, "--force");
   expect_refusal(camtrig(faulty(dir / "o", {"--force"}), {"text=a file"}), 1, "did not write");
   answer(faulty(dir / "o/.", {"--force"}), {"files=2", "text=new"});
-  EXPECT_EQ(names_in(dir / "o"), (Names{"mine.txt", "part_0", "part_1"}));
-  EXPECT_EQ(read_file(dir / "o/part_0"), "new");
+  EXPECT_EQ(names_in(dir / "o"), (Names{"part_7", "part_00", "part_01"}));
+  EXPECT_EQ(read_file(dir / "o/part_00"), "new");
 }
 
 TEST(Output, OneRunAtATimeWritesAPathAndTheNextClearsUpAfterAKill) {
