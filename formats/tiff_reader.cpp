@@ -3,6 +3,7 @@
 
 #include "formats/clip_errors.hpp"
 #include "formats/header_values.hpp"
+#include "formats/read_ahead.hpp"
 #include "formats/readers.hpp"
 #include "formats/tiff_file.hpp"
 #include "formats/tiff_page.hpp"
@@ -159,12 +160,26 @@ class TiffReader : public FrameReader {
   bool advance() {
     if (next_ == whole_ && next_ < info_.frames)
       throw cut_short(file_.path(), next_, *info_.frames);
-    if (frame_step_ == 0) return to_next_frame(file_);
+    if (frame_step_ == 0) {
+      read_ahead_of_next_directory();
+      return to_next_frame(file_);
+    }
     file_.shift_reads(next_ * frame_step_);
     return next_ < info_.frames;
   }
 
+  /// A directory usually follows its pixels. The kernel copes with the jump back over small pages.
+  void read_ahead_of_next_directory() {
+    constexpr std::uint64_t small_page = 128 << 10;
+    const std::uint64_t page = page_bytes(file_);
+    if (page <= small_page || next_ == whole_) return;
+    if (!read_ahead_) read_ahead_.emplace(file_.path());
+    if (const auto start = file_.plain_pixels_at())
+      read_ahead_->cover(*start, 2 * page + small_page);
+  }
+
   TiffFile file_;
+  std::optional<ReadAhead> read_ahead_;
   FrameLayout first_page_;
   ClipInfo info_;
   std::uint64_t frame_step_ = 0;  ///< Not 0 if the first directory serves for all frames.

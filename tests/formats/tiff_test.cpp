@@ -236,5 +236,16 @@ TEST(Tiff, AStackIsCountedRightHoweverItsPagesLie) {
   });
 }
 
+TEST(Tiff, LargePagesAreReadInOrder) {
+  const TempDir dir;
+  const Tiff file = create(dir / "a");
+  Values expected;
+  for (int i = 0; i < 5; ++i) {
+    const Values page = Page{.width = 400, .height = 400, .bits = 16}.add_to(file);
+    expected.insert(expected.end(), page.begin(), page.end());
+  }
+  EXPECT_TRUE(read_clip(dir / "a").values == expected);
+}
+
 }  // namespace
 }  // namespace camtrig::test
