@@ -46,6 +46,8 @@ SettingsInput with_endless_rig(SettingsInput input) {
 
 /// Every camera has a source. That ends, unless it is the demonstration's own and is watched.
 SettingsBook demo_settings(SettingsInput input, bool is_watched) {
+  // Else it would wait for ever on a full disk.
+  input.assignments.emplace_back("recording.retry=false");
   std::vector<CameraSettings> cameras = load_settings(input).cameras;
   if (is_watched && !input.file && cameras.size() == 1 && !cameras[0].source.source)
     return SettingsBook(with_endless_rig(input));

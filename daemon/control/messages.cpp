@@ -120,7 +120,7 @@ v1::CameraStatus camera_message(const Camera& camera,
   message.set_bits(facts.source.layout.bits);
   message.set_fps(facts.source.fps);
   message.set_source(valid_utf8(facts.source.description));
-  message.set_backend(facts.backend);
+  message.set_backend(status.gpu_fault.empty() ? facts.backend : "cpu");
   message.set_ring_frames(facts.ring_frames);
   message.set_settings_number(camera.pipeline()->policy()->settings_number);
   return message;

@@ -122,6 +122,19 @@ describe("the page", () => {
     await awaitSetting("rule.brightness.min_pixels", 3);
   });
 
+  it("adds a rule, and removes it", async () => {
+    await page.getByLabel("Kind of the new rule").selectOption("all");
+    await page.getByLabel("Name of the new rule").fill("both");
+    await page.getByLabel("Its members").fill("motion, brightness");
+    await button("Add rule").click();
+    const card = page.getByRole("region", { name: "Rule both" });
+    await card.waitFor();
+    assert.deepEqual(daemon.ask("get", "rule.both.of"), ["motion", "brightness"]);
+    page.once("dialog", (question) => question.accept());
+    await card.getByRole("button", { name: "Remove" }).click();
+    await card.waitFor({ state: "detached" });
+  });
+
   it("sees an event arrive, and steps through it", async () => {
     await button("Arm").click();
     const known = daemon.ask("events").events.length;

@@ -113,7 +113,7 @@ export function Banner() {
     return (
       <div class={`state ${isLost ? "bad" : "idle"}`}>
         <h2 role="status">{isLost ? "Connection lost" : "Connecting"}</h2>
-        {isLost && <p class="about">What is shown is out of date. Trying again every second.</p>}
+        {isLost && <p class="about">What is shown is out of date. Trying again…</p>}
       </div>
     );
   return (

@@ -35,7 +35,7 @@ export function levelAtHeight(height: number, { low, high, isLog }: Scale) {
 
 /** Round ends, so that it does not change with every sample. */
 export function scaleFor(levels: number[], isLog: boolean): Scale {
-  const highest = levels.reduce((a, b) => Math.max(a, b), isLog ? 1 : (levels[0] ?? 1));
+  const highest = levels.reduce((a, b) => Math.max(a, b), isLog ? 4 : (levels[0] ?? 1));
   if (isLog) return { low: 0, high: 10 ** (Math.ceil(2 * Math.log10(2 * highest)) / 2), isLog };
   const lowest = levels.reduce((a, b) => Math.min(a, b), highest);
   const room = Math.max((highest - lowest) / 4, Math.abs(highest) / 50) || 1;

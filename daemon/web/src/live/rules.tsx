@@ -1,3 +1,4 @@
+import { useState } from "preact/hooks";
 import { Button, Form, Options, Problem } from "../controls";
 import { useAttempt, useFetched } from "../hooks";
 import { ask } from "../link";
@@ -62,10 +63,9 @@ export function RuleCard({ rule, isChosen, onChoose }: CardProps) {
 }
 
 /** What a kind cannot start without. */
-function firstSettings(kind: string) {
+function firstSettings(kind: string, members: string) {
   if (kind === "brightness") return `,above=${Math.round(0.9 * fullScale(cameraBits.value))}`;
-  const members = rules.value.filter((rule) => rule.enabled).map((rule) => rule.name);
-  return hasRegion(kind) ? "" : `,of=${JSON.stringify(members)}`;
+  return hasRegion(kind) ? "" : `,of=${JSON.stringify(members.split(/[\s,]+/))}`;
 }
 
 async function fetchKinds() {
@@ -76,19 +76,24 @@ async function fetchKinds() {
 export function NewRule({ onAdded }: { onAdded: (name: string) => void }) {
   const { attempt, error } = useAttempt();
   const kinds = useFetched(fetchKinds, "kinds").value ?? [];
-  const add = async (name: string, kind: string) => {
+  const [kind, setKind] = useState("motion");
+  const add = async (name: string, members: string) => {
     if (rules.value.some((rule) => rule.name === name))
       throw new Error(`there is a rule ${name} already: give this one another name`);
-    const added = `camera.${cameraName}.rule.${name}={kind="${kind}"${firstSettings(kind)}}`;
+    const added = `camera.${cameraName}.rule.${name}={kind="${kind}"${firstSettings(kind, members)}}`;
     await change({ assign: [added] });
     onAdded(name);
   };
   return (
     <Form
-      class="row new-rule"
-      onSend={(entered) => attempt(() => add(entered("name") || entered("kind"), entered("kind")))}
+      class="row"
+      onSend={(entered) => attempt(() => add(entered("name") || kind, entered("members")))}
     >
-      <select name="kind" aria-label="Kind of the new rule">
+      <select
+        aria-label="Kind of the new rule"
+        value={kind}
+        onChange={(event) => setKind(event.currentTarget.value)}
+      >
         <Options of={kinds} />
       </select>
       <input
@@ -98,6 +103,9 @@ export function NewRule({ onAdded }: { onAdded: (name: string) => void }) {
         pattern="[\w\-]+"
         title="Letters, digits, _ and -"
       />
+      {!hasRegion(kind) && (
+        <input name="members" aria-label="Its members" placeholder="of: left, right" required />
+      )}
       <Button type="submit" disabled={!mayOperate.value}>
         Add rule
       </Button>

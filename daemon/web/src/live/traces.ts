@@ -3,10 +3,9 @@
 import { signal } from "@preact/signals";
 import type { Readings } from "proto/control";
 import { valueAt } from "../settings/book";
+import { status } from "../store";
 
 export const secondsShown = 30;
-/** No line is drawn across a longer time without frames. */
-const longestGap = 2;
 
 /** Over a run of frames. Null where no frame had the reading. */
 export interface Sample {
@@ -34,6 +33,9 @@ function gainOf(camera: string, series: string) {
 }
 
 export function addReadings({ camera, series, unixSeconds: time }: Readings) {
+  const fps = status.value?.cameras.find(({ name }) => name === camera)?.fps || 1;
+  // No line is drawn across a longer time without frames.
+  const longestGap = 2 + 2 / fps;
   for (const { name, min, max } of series) {
     const key = `${camera}.${name}`;
     const trace = (traces.get(key) ?? []).filter(

@@ -78,6 +78,7 @@ export function Stage({ picture, palette, viewport, onPose, onDraw, children }: 
   };
   const onWheel = (event: WheelEvent) => {
     event.preventDefault();
+    setCursor(viewport.pixelAt(pointOf(event)));
     onPose(viewport.zoomed(zoomStep ** (-event.deltaY / 200), pointOf(event)));
   };
   const onKeyDown = (event: KeyboardEvent) => {
