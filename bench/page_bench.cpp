@@ -2,6 +2,7 @@
 // WebSocket for what the page does. Arguments are further lines of its settings.
 
 #include <future>
+#include <iostream>
 #include <list>
 #include <thread>
 
@@ -78,9 +79,12 @@ void run_trial(const Trial& trial, const Words& more_settings) {
 }  // namespace
 }  // namespace camtrig::test
 
-int main(int count, char** arguments) {
+int main(int count, char** arguments) try {
   using namespace camtrig::test;
   fmt::print("| camera | viewers | previews a second, each | frames analysed | lost |\n");
   for (const Trial& trial : {Trial{256, 256, 5000}, {1920, 1080, 100}})
     run_trial(trial, {arguments + 1, arguments + count});
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
 }

@@ -66,7 +66,9 @@ v1::EventList Library::list(const v1::ListEvents& request, const std::string& ca
   for (const auto& [path, event] : known_)
     if (event) add(*event);
   for (const v1::Event& event : unsaved) add(event);
-  std::ranges::stable_sort(events, {}, &v1::Event::time);
+  std::ranges::sort(events, {}, [](const v1::Event* event) {
+    return std::tie(event->time(), event->camera(), event->path());
+  });
 
   v1::EventList list;
   const std::size_t count = std::min(events.size(), how_many(request.last()));

@@ -44,9 +44,8 @@ tcp::endpoint endpoint_of(asio::io_context& io, const char* key, const std::stri
   const auto found = tcp::resolver(io).resolve(address.host, std::to_string(address.port),
                                                tcp::resolver::numeric_service, error);
   if (error) throw config::refusal(key, text, "{}", error.message());
-  const auto first_v4 = std::find_if(found.begin(), found.end(), [](const auto& entry) {
-    return entry.endpoint().address().is_v4();
-  });
+  const auto first_v4 = std::ranges::find_if(
+      found, [](const auto& entry) { return entry.endpoint().address().is_v4(); });
   const tcp::endpoint endpoint = *(first_v4 == found.end() ? found.begin() : first_v4);
   if (!endpoint.address().is_loopback() && !is_secure)
     throw config::refusal(
@@ -60,7 +59,7 @@ tcp::endpoint endpoint_of(asio::io_context& io, const char* key, const std::stri
 
 struct Server::Parts {
   /// With `any_port`, takes a free port if that one is not.
-  void listen(const char* key, tcp::endpoint endpoint, bool any_port, Serve serve) {
+  void listen(const char* key, const tcp::endpoint& endpoint, bool any_port, Serve serve) {
     try {
       acceptors.emplace_back(io, endpoint);
     } catch (const boost::system::system_error& error) {
@@ -170,6 +169,7 @@ Server::Server(const ControlSettings& settings, bool any_port, Handlers handlers
   }
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): if the network's thread has thrown, that is a crash
 Server::~Server() { stop(); }
 
 void Server::start() {

@@ -78,6 +78,8 @@ std::string_view path_of(const Request& request) {
   return target.substr(0, target.find('?'));
 }
 
+// NOLINTBEGIN(clang-analyzer-core.NullDereference): it misses that Asio sets up each coroutine
+
 asio::awaitable<Response> answer_metrics(const Request& request, const Site& site) {
   if (site.tokens.rights_of(bearer_token(request)) == Rights::none) {
     Response refusal =
@@ -126,5 +128,7 @@ asio::awaitable<void> serve_web(std::shared_ptr<Connection> connection, Site& si
   co_await stream.async_handshake(TlsStream::server, asio::use_awaitable);
   co_await serve(stream, *connection, site);
 }
+
+// NOLINTEND(clang-analyzer-core.NullDereference)
 
 }  // namespace camtrig::control
