@@ -77,8 +77,8 @@ fs::path Confinement::readable(const fs::path& path) const {
 fs::path Confinement::writable(const fs::path& path) const {
   fs::path real = readable(path);
   const auto inside = [&](const fs::path& folder) { return contains(real, folder); };
-  if (std::ranges::any_of(roots_, inside))
-    throw UsageError("a job may not replace the whole of {}: name something new inside it",
+  if (std::ranges::any_of(private_, inside) || std::ranges::any_of(recordings_, inside))
+    throw UsageError("{} holds the daemon's own files: name something new inside it",
                      real.native());
   for (const fs::path& folder : plugins_)
     if (inside(folder) || contains(folder, real))

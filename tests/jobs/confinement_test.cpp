@@ -75,9 +75,9 @@ TEST_F(Confined, TheDaemonsOwnFilesAreNeverReplaced) {
   write_file(recordings / "event.cine", "frames");
   setup.settings.plugins.push_back(data / "sub");
   for (const auto& [path, cause] : {std::pair{"../recordings/event.cine", "never replaces"},
-                                    {"../recordings", "the whole of"},
+                                    {"../recordings", "something new inside it"},
                                     {"../jobs/queue/jobs.sqlite", "own files"},
-{"../recordings/state/new", "own files"},
+                                    {"../recordings/state/new", "own files"},
                                     {"sub/new.so", "plug-ins"}}) {
     Submission submission = puppet(path);
     submission.task.force = true;

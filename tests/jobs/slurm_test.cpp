@@ -47,7 +47,7 @@ class Cluster {
     must_run({"ip", "link", "set", "lo", "up"});
     // Names resolve only on a machine with a second address.
     must_run({"ip", "address", "add", "127.0.0.2/8", "dev", "lo"});
-    write_file(dir_ / "slurm.conf", fmt::format(cluster_settings, dir_.path().native()));
+    write_settings();
     setenv("SLURM_CONF", (dir_ / "slurm.conf").c_str(), 1);  // NOLINT(concurrency-mt-unsafe)
 
     const auto option = [&](const char* name, const char* file) {
@@ -64,12 +64,23 @@ class Cluster {
           [] { return run({"sinfo", "-h", "-p", "open", "-o", "%t"}).out == "idle\n"; });
   }
 
+  /// Its daemons read them only at their start, and its commands each time.
+  void write_settings(const std::string& more = "") const {
+    write_file(dir_ / "new.conf", fmt::format(cluster_settings, dir_.path().native()) + more);
+    rename(dir_ / "new.conf", dir_ / "slurm.conf");
+  }
+
  private:
   TempDir dir_;
   std::optional<Process> munge_;
   std::optional<Process> controller_;
   std::optional<Process> node_;
 };
+
+const Cluster& cluster() {
+  static const Cluster one;
+  return one;
+}
 
 class Slurm : public QueueWorkshop {
  protected:
@@ -78,7 +89,7 @@ class Slurm : public QueueWorkshop {
     // NOLINTNEXTLINE(concurrency-mt-unsafe): no thread runs between tests
     if (!is_private && std::getenv("CI") == nullptr) GTEST_SKIP() << "Slurm's daemons need root";
     ASSERT_TRUE(is_private);
-    static const Cluster cluster;
+    cluster();
     setup.settings.runner = RunnerKind::slurm;
     // Neither Slurm's patterns nor its shell may read a path.
     setup.settings.dir = dir / "jobs %j $HOME 'x";
@@ -129,6 +140,15 @@ TEST_F(Slurm, ACancelOnEitherSideReachesTheOther) {
   must_run({"scancel", "--me"});
   EXPECT_EQ(await_end(id).state, cancelled);
   EXPECT_FALSE(exists(data / "out"));
+}
+
+TEST_F(Slurm, JobsWaitWhileTheControllerIsOutOfReach) {
+  cluster().write_settings("SlurmctldPort=7000\nMessageTimeout=2\n");
+  const JobId id = submit("out");
+  await("the reason", [&] { return !queue().find(id).note.empty(); });
+  EXPECT_THAT(queue().find(id).note, HasSubstr("Unable to contact slurm controller"));
+  cluster().write_settings();
+  EXPECT_EQ(await_end(id).state, done);
 }
 
 TEST_F(Slurm, SaysWhyAJobWaitsOrWasRefused) {
