@@ -18,7 +18,8 @@ find_package(nlohmann_json REQUIRED)
 find_package(spdlog REQUIRED)
 
 # In order of dependency: a folder links only folders before it.
-foreach(folder core config formats trigger gpu capture pipeline processing proto daemon systemd)
+foreach(folder
+    core config formats trigger gpu capture pipeline processing proto daemon systemd packaging)
   add_subdirectory(${folder})
 endforeach()
 

@@ -26,7 +26,8 @@ target_link_libraries(camtrig_daemon
   PUBLIC camtrig_pipeline camtrig_proto spdlog::spdlog
   PRIVATE camtrig_stage_host OpenSSL::SSL PkgConfig::gpiod PkgConfig::prometheus PkgConfig::systemd)
 
-set(parser cli/client_commands.cpp cli/completion.cpp cli/local_commands.cpp cli/main.cpp)
+set(parser
+  cli/client_commands.cpp cli/completion.cpp cli/local_commands.cpp cli/main.cpp cli/manual.cpp)
 add_executable(camtrig ${parser})
 target_link_libraries(camtrig PRIVATE camtrig_daemon CLI11::CLI11)
 install(TARGETS camtrig)

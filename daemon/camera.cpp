@@ -176,6 +176,11 @@ void Camera::reopen(const Idle& idle) {
 Clock::time_point Camera::wind_down(const Idle& idle) {
   const Clock::time_point deadline = Clock::now() + time_to_finish_recordings;
   while (status().unfinished_events > 0 && Clock::now() < deadline) idle();
+  if (status().unfinished_events > 0 && surroundings_.store.alarms().contains("disk_failing"))
+    throw Error(
+        "camera {} would have to restart, and lose the recordings that wait for the disk: mend "
+        "that first",
+        name());
   const Clock::time_point stopped = Clock::now();
   if (!pipeline_) return stopped;
 
@@ -186,6 +191,8 @@ Clock::time_point Camera::wind_down(const Idle& idle) {
   while (!is_at_rest()) idle();
   earlier_ = status();
   earlier_.alarming_rules.clear();
+  earlier_.gpu_fault.clear();
+  earlier_.disk_is_behind = earlier_.analysis_is_behind = false;
   earlier_settings_ = pipeline_->policy()->settings_number;
   pipeline_.reset();
   ended_ = false;

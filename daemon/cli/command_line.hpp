@@ -11,6 +11,9 @@ inline std::string named(const std::string& path) {
   return path.empty() ? "the name is empty" : "";
 }
 
+/// Whether the help shows a command.
+inline bool is_listed(const CLI::App* command) { return !command->get_group().empty(); }
+
 /// The parser, and what it fills in.
 struct CommandLine {
   using Command = std::function<void(const Arguments&)>;
@@ -36,5 +39,7 @@ void add_job_commands(CommandLine& line);
 
 /// A script that completes the parser's commands and options in bash or zsh.
 std::string completion_script(const CLI::App& app, const std::string& shell);
+/// In roff.
+std::string manual_page(const CLI::App& app);
 
 }  // namespace camtrig::cli

@@ -27,8 +27,7 @@ std::string cases_for(const CLI::App& command, const std::string& path) {
   std::string cases;
   std::vector<std::string> commands;
   std::vector<std::string> options;
-  for (const CLI::App* under :
-       command.get_subcommands([](const CLI::App* app) { return !app->get_group().empty(); })) {
+  for (const CLI::App* under : command.get_subcommands(is_listed)) {
     commands.push_back(under->get_name());
     cases += cases_for(*under, fmt::format("{}{} ", path, under->get_name()));
   }

@@ -28,6 +28,10 @@ int run(int argc, char** argv) {
   add_local_commands(line);
   add_client_commands(line);
   add_job_commands(line);
+  line.add(
+          "manual", [&app](const Arguments& /*arguments*/) { fmt::print("{}", manual_page(app)); },
+          "Print the manual page", "camtrig manual | man -l -")
+      ->group("");
   const auto refuse = [&](const CLI::Error& error) {
     return app.exit(error) == 0 ? 0 : wrong_usage;
   };
@@ -35,7 +39,8 @@ int run(int argc, char** argv) {
     app.parse(argc, argv);
   } catch (const CLI::RequiredError& error) {
     if (!app.get_subcommands().empty()) return refuse(error);
-    if (argc > 1) fmt::print(stderr, "camtrig: there is no command {}\n\n", argv[1]);
+    if (argc > 1)
+      throw UsageError("there is no command {:.200}; `camtrig --help` lists them", argv[1]);
     fmt::print(stderr, "{}", app.help());
     return wrong_usage;
   } catch (const CLI::ParseError& error) {
