@@ -27,7 +27,12 @@ Camera::Camera(CameraSettings settings, Surroundings& surroundings)
   if (surroundings.readings.log)
     readings_log_ = std::make_shared<ReadingsLog>(
         surroundings.store.settings().dir / (name() + "_readings.csv"), surroundings.readings);
-  if (!settings_.source.camera()) equip(open_source(settings_.source, true, settings_.prefix()));
+  if (settings_.source.camera()) return;
+  try {
+    equip(open_source(settings_.source, true, settings_.prefix()));
+  } catch (const UsageError& error) {
+    throw CameraRefusal(name(), error);
+  }
 }
 
 void Camera::start() {
@@ -67,9 +72,12 @@ void Camera::look_for_source() {
     if (!source) return;
     equip(std::move(source));
     pipeline_->start();
+    list_missed_events();
     awaited_.reset();
   } catch (const Error& error) {
-    if (is_first_attempt_ && dynamic_cast<const UsageError*>(&error) != nullptr) throw;
+    if (const auto* refusal = dynamic_cast<const UsageError*>(&error);
+        refusal != nullptr && is_first_attempt_)
+      throw CameraRefusal(name(), *refusal);
     failure_ = std::current_exception();
     const bool is_news = earlier_.state != State::lost || earlier_.detail != error.what();
     if (is_news && !restarting_) {
@@ -83,6 +91,7 @@ void Camera::look_for_source() {
 }
 
 void Camera::tend() {
+  list_missed_events();
   if (awaited_) look_for_source();
   if (!pipeline_) return;
   // Read first: an event is posted before it counts as finished.
@@ -104,6 +113,25 @@ void Camera::tend() {
   // Each task writes all that has queued, so more need not pile up behind a disk that hangs.
   if (readings_log_ && surroundings_.disk.waiting() < most_waiting_writes)
     surroundings_.disk.post([log = readings_log_] { log->write_queued(); });
+}
+
+void Camera::list_missed_events() {
+  for (Summons& summons : stand_in_.take()) {
+    // A source that has ended is not expected to record.
+    if (!awaited_ && !restarting_) continue;
+    const FrameNumber next = status().next_frame;
+    const Event event{.policy = std::make_shared<EventPolicy>(EventPolicy{name()}),
+                      .trigger = {next, summons.instant},
+                      .causes = std::move(summons.causes),
+                      .happening = std::move(summons.happening),
+                      .frames = {next, next - 1},
+                      .end_reason = EndReason::camera_lost,
+                      .unsaved_because = "the camera was not open at that instant"};
+    ++earlier_.events;
+    ++earlier_.unsaved_events;
+    spdlog::error("{}: event at {}", name(), describe(event));
+    tell(event);
+  }
 }
 
 void Camera::tell(const Notice& notice) {
@@ -208,7 +236,10 @@ FrameNumber Camera::relearn() {
   return pipeline_ ? pipeline_->relearn().get() : earlier_.next_frame;
 }
 
-void Camera::acknowledge() { acknowledged_ = status(); }
+void Camera::acknowledge() {
+  acknowledged_ = status();
+  own_alarms_.clear();
+}
 
 Status Camera::status() const {
   if (!pipeline_) return earlier_;
@@ -226,6 +257,7 @@ Status Camera::status() const {
 std::map<std::string, std::string> Camera::alarms() const {
   const Status now = status();
   std::map<std::string, std::string> raised = now.alarms();
+  raised.insert(own_alarms_.begin(), own_alarms_.end());
   if (now.lost() == acknowledged_.lost()) raised.erase("frames_lost");
   if (now.unsaved_events == acknowledged_.unsaved_events) raised.erase("event_unsaved");
   return raised;

@@ -10,6 +10,7 @@
 #include "daemon/camera_log.hpp"
 #include "daemon/meters.hpp"
 #include "daemon/readings_log.hpp"
+#include "daemon/stand_in.hpp"
 #include "daemon/task_queue.hpp"
 #include "daemon/wiring/harness.hpp"
 
@@ -34,6 +35,15 @@ struct Surroundings {
 /// Is called over and over while a slow step waits. It tends the rig, and may do other work.
 using Idle = std::function<void()>;
 
+/// One camera cannot start with its settings.
+class CameraRefusal : public UsageError {
+ public:
+  CameraRefusal(std::string name, const UsageError& cause)
+      : UsageError(cause), camera(std::move(name)) {}
+
+  std::string camera;
+};
+
 /// Where a change or a command has taken effect.
 struct Applied {
   std::string camera;
@@ -48,7 +58,7 @@ class Camera {
   Camera(CameraSettings settings, Surroundings& surroundings);
 
   void start();
-  /// Logs and passes on what has happened. Call it often. Throws UsageError if a real camera
+  /// Logs and passes on what has happened. Call it often. Throws CameraRefusal if a real camera
   /// refuses the settings that the daemon started with.
   void tend();
   /// Frames that have arrived are still judged and saved, until `is_at_rest`.
@@ -69,7 +79,11 @@ class Camera {
   // Each returns the first frame that it applies to.
   FrameNumber set_armed(bool armed);
   FrameNumber relearn();
-  /// Clears the alarms about frames and events that were lost so far.
+  /// It stays until it is acknowledged.
+  void raise_alarm(const std::string& name, const std::string& reason) {
+    own_alarms_[name] = reason;
+  }
+  /// Also clears the alarms about frames and events that were lost so far.
   void acknowledge();
 
   const std::string& name() const { return settings_.name; }
@@ -85,6 +99,7 @@ class Camera {
   void equip(std::unique_ptr<Source> source);
   void await_source(const char* why);
   void look_for_source();
+  void list_missed_events();
   void tell(const Notice& notice);
   Applied restart(CameraSettings next, const Idle& idle);
   /// Returns once it runs, or a first attempt has failed.
@@ -97,6 +112,7 @@ class Camera {
   Meters meters_;
   std::shared_ptr<ReadingsLog> readings_log_;  ///< Null unless they are logged.
   wiring::Harness harness_;
+  StandIn stand_in_{harness_.group(), settings_.name};
   std::unique_ptr<Pipeline> pipeline_;
   std::optional<CameraLog> log_;
 
@@ -107,6 +123,7 @@ class Camera {
   Status earlier_{State::starting};  ///< Up to the present pipeline.
   int earlier_settings_ = 0;
   Status acknowledged_;
+  std::map<std::string, std::string> own_alarms_;
   bool armed_ = true;
   bool restarting_ = false;
   bool ended_ = false;

@@ -20,24 +20,22 @@ std::filesystem::path file_of(const std::filesystem::path& dir, const std::strin
 }  // namespace
 
 std::vector<SettingChange> read_changes(const std::filesystem::path& dir,
-                                        const std::vector<std::string>& cameras) {
+                                        const std::string& camera) {
   std::vector<SettingChange> changes;
-  for (const std::string& camera : cameras) {
-    const std::filesystem::path path = file_of(dir, camera);
-    if (std::error_code unreadable; !std::filesystem::exists(path, unreadable)) continue;
-    try {
-      const Json stored = Json::parse(std::ifstream(path));
-      if (const int version = stored.at("version"); version > format_version)
-        throw UsageError("{} has format version {}, and this camtrig reads up to {}: upgrade it",
-                         path.native(), version, format_version);
-      for (const Json& item : stored.at("changes")) {
-        SettingChange& change = changes.emplace_back(SettingChange{
-            item.at("key"), std::nullopt, item.at("replaced"), item.at("who"), item.at("time")});
-        if (item.contains("value")) change.value = item.at("value").get<std::string>();
-      }
-    } catch (const Json::exception& error) {
-      throw UsageError("{} is damaged or cannot be read: {}", path.native(), error.what());
+  const std::filesystem::path path = file_of(dir, camera);
+  if (std::error_code unreadable; !std::filesystem::exists(path, unreadable)) return changes;
+  try {
+    const Json stored = Json::parse(std::ifstream(path));
+    if (const int version = stored.at("version"); version > format_version)
+      throw UsageError("{} has format version {}, and this camtrig reads up to {}: upgrade it",
+                       path.native(), version, format_version);
+    for (const Json& item : stored.at("changes")) {
+      SettingChange& change = changes.emplace_back(SettingChange{
+          item.at("key"), std::nullopt, item.at("replaced"), item.at("who"), item.at("time")});
+      if (item.contains("value")) change.value = item.at("value").get<std::string>();
     }
+  } catch (const Json::exception& error) {
+    throw UsageError("{} is damaged or cannot be read: {}", path.native(), error.what());
   }
   return changes;
 }
@@ -65,13 +63,13 @@ void write_changes(const std::filesystem::path& dir, const std::string& camera,
   File(dir, O_RDONLY | O_DIRECTORY).sync();
 }
 
-void set_changes_aside(const std::filesystem::path& dir, const std::vector<std::string>& cameras) {
-  for (const std::string& camera : cameras) {
-    const std::filesystem::path path = file_of(dir, camera);
-    std::error_code absent;
-    std::filesystem::copy_file(path, path.native() + ".refused",
-                               std::filesystem::copy_options::overwrite_existing, absent);
-  }
+std::filesystem::path set_changes_aside(const std::filesystem::path& dir,
+                                        const std::string& camera) {
+  std::filesystem::path aside = file_of(dir, camera).concat(".refused");
+  std::error_code unreadable;
+  std::filesystem::copy_file(file_of(dir, camera), aside,
+                             std::filesystem::copy_options::overwrite_existing, unreadable);
+  return aside;
 }
 
 }  // namespace camtrig

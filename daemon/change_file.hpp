@@ -10,15 +10,16 @@
 
 namespace camtrig {
 
-/// Those of the cameras named. Throws UsageError if a file is damaged, or of a later version.
+/// Throws UsageError if the file is damaged, or of a later version.
 std::vector<SettingChange> read_changes(const std::filesystem::path& dir,
-                                        const std::vector<std::string>& cameras);
+                                        const std::string& camera);
 
 /// Replaces one camera's file, whole or not at all, with its own among `changes`. Throws Error.
 void write_changes(const std::filesystem::path& dir, const std::string& camera,
                    const std::vector<SettingChange>& changes);
 
-/// Copies their files to ones that end in ".refused", which no later change replaces.
-void set_changes_aside(const std::filesystem::path& dir, const std::vector<std::string>& cameras);
+/// Copies a camera's file to one that no later change replaces, and returns that one's path.
+std::filesystem::path set_changes_aside(const std::filesystem::path& dir,
+                                        const std::string& camera);
 
 }  // namespace camtrig

@@ -23,7 +23,8 @@ Daemon::Daemon(SettingsBook book, DaemonOptions options)
       server_(book.settings().control, options_.is_demo,
               {[this](control::Call call) {
                  inbox_.post([this, call = std::move(call)] {
- call.request.has_job() ? jobs_.handle(call) : service_.handle(call); });
+                   call.request.has_job() ? jobs_.handle(call) : service_.handle(call);
+                 });
                },
                [this](std::function<void(std::string)> send) {
                  inbox_.post([this, send = std::move(send)] {
@@ -39,7 +40,7 @@ Daemon::Daemon(SettingsBook book, DaemonOptions options)
       watchkeeper_([this](const v1::JournalEntry& entry) { note(entry); }),
       tuner_(std::move(book), rig_, !options_.is_demo),
       service_(rig_, tuner_, journal_, [this] { return shared_alarms(); }),
- jobs_(settings(), rig_) {}
+      jobs_(settings(), rig_) {}
 
 Daemon::~Daemon() { server_.stop(); }
 
@@ -121,7 +122,7 @@ void Daemon::note(const v1::JournalEntry& entry) {
 
 std::map<std::string, std::string> Daemon::shared_alarms() const {
   std::map<std::string, std::string> alarms = rig_.store().alarms();
-  alarms.insert(own_alarms_.begin(), own_alarms_.end());
+
   for (const std::string& fault : {journal_.fault(), tuner_.fault()})
     if (!fault.empty()) alarms["state_unsaved"] = fault;
   return alarms;

@@ -27,12 +27,7 @@ class Daemon {
   /// Until a signal stops it, or `is_done`. Returns when all that was held is saved.
   void run(const std::function<bool()>& is_done);
 
-  /// Stays until the daemon stops.
-  void raise_alarm(const std::string& name, const std::string& reason) {
-    own_alarms_[name] = reason;
-  }
-
-  const Rig& rig() const { return rig_; }
+  Rig& rig() { return rig_; }
   const std::string& page_address() const { return server_.page_address(); }
   v1::Status status() const { return service_.status(""); }
 
@@ -49,7 +44,7 @@ class Daemon {
   const Settings& settings() const { return tuner_.book().settings(); }
 
   DaemonOptions options_;
-  std::map<std::string, std::string> own_alarms_;
+
   bool stopping_ = false;
   Clock::time_point next_tending_;
 

@@ -47,7 +47,7 @@ void Settings::check_reload(const Settings& next) const {
       next.jobs.dir != jobs.dir || next.camera_names() != camera_names())
     throw UsageError(
         "the list of cameras, control.*, recording.*, readings.* and jobs.dir change only with a "
-"restart");
+        "restart");
 }
 
 std::vector<std::string> Settings::camera_names() const {
@@ -59,6 +59,7 @@ std::vector<std::string> Settings::camera_names() const {
 std::vector<std::filesystem::path> Settings::open_dirs() const {
   std::vector dirs = jobs.roots;
   dirs.insert(dirs.end(), {recording.dir, jobs.dir});
+  if (recording.second_dir) dirs.push_back(*recording.second_dir);
   return dirs;
 }
 

@@ -63,9 +63,13 @@ SettingsBook::SettingsBook(const SettingsInput& input)
 SettingsBook SettingsBook::with(const std::vector<SettingChange>& changes) const {
   SettingsBook book = *this;
   book.changes_.clear();
+  // What was set in the place of a removed key, as `below` for `above`, cannot stand beside it.
+  std::set<std::string> undone_edits;
+  for (const SettingChange& change : changes)
+    if (!change.value && change.replaced != given_at(change.key)) undone_edits.insert(change.time);
   for (const SettingChange& change : changes) {
     require_changeable(change.key, given_->cameras);
-    if (change.replaced == given_at(change.key)) {
+    if (change.replaced == given_at(change.key) && !undone_edits.contains(change.time)) {
       book.changes_.push_back(change);
     } else {
       spdlog::warn("the change of {:?} has lapsed, since what it replaced is no longer given",

@@ -28,14 +28,20 @@ void log_applied(const std::vector<Applied>& applied, const std::string& what) {
 
 }  // namespace
 
-SettingsBook with_saved_changes(const SettingsBook& book) {
+SettingsBook with_saved_changes(SettingsBook book, Refusals& refused) {
   const std::filesystem::path dir = book.settings().state_dir();
-  const std::vector<SettingChange> saved = read_changes(dir, book.settings().camera_names());
-  SettingsBook changed = book.with(saved);
-  if (changed.changes().size() == saved.size()) return changed;
-  for (const CameraSettings& camera : book.settings().cameras)
-    write_changes(dir, camera.name, changed.changes());
-  return changed;
+  for (const std::string& camera : book.settings().camera_names()) {
+    if (refused.contains(camera)) continue;
+    try {
+      std::vector<SettingChange> changes = book.changes();
+      std::ranges::move(read_changes(dir, camera), std::back_inserter(changes));
+      book = book.with(changes);
+      if (book.changes().size() < changes.size()) write_changes(dir, camera, book.changes());
+    } catch (const UsageError& error) {
+      refused[camera] = error.what();
+    }
+  }
+  return book;
 }
 
 Tuner::Tuner(SettingsBook book, Rig& rig, bool saves)

@@ -42,8 +42,11 @@ class Tuner {
   Worker disk_;
 };
 
-/// The book with the changes that an earlier run has saved. Those that have lapsed leave their
-/// files.
-SettingsBook with_saved_changes(const SettingsBook& book);
+/// Why each of some cameras' saved changes cannot be used.
+using Refusals = std::map<std::string, std::string>;
+
+/// The book with the changes that an earlier run has saved, but for those of cameras that are
+/// `refused`, or that it adds there. Those that have lapsed leave their files.
+SettingsBook with_saved_changes(SettingsBook book, Refusals& refused);
 
 }  // namespace camtrig

@@ -19,8 +19,10 @@ void Errands::note_frame(const FrameStamp& stamp) {
 }
 
 bool Errands::notice_stall(bool source_has_ended) {
+  // A source may take a moment over its first frame.
+  const Clock::time_point now = Clock::now() - std::chrono::seconds(newest_ ? 0 : 2);
   const auto is_overdue = [&](const Trigger& trigger) {
-    return source_has_ended || trigger.deadline < Clock::now();
+    return source_has_ended || trigger.deadline < now;
   };
   if (std::ranges::none_of(triggers_, is_overdue)) return false;
   if (newest_) member_.fire_late(*newest_);

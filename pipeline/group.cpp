@@ -23,6 +23,8 @@ std::shared_ptr<const Happening> Group::report(Sighting sighting) {
   auto happening = name_.empty() ? nullptr : identify(sighting);
   for (Inbox* member : members_) {
     if (member == sighting.witness) continue;
+    if (member->stands_in_ && std::ranges::count(members_, member->camera_, &Inbox::camera_) > 1)
+      continue;
     member->summonses_.push_back({sighting.instant, sighting.causes, happening});
     member->filled_ = true;
   }

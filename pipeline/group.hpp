@@ -24,7 +24,15 @@ class Group {
  public:
   /// One member's summonses.
   class Inbox {
+   public:
+    /// One that `stands_in` is summoned only while its camera has no other.
+    explicit Inbox(std::string camera, bool stands_in = false)
+        : camera_(std::move(camera)), stands_in_(stands_in) {}
+
+   private:
     friend class Group;
+    std::string camera_;
+    bool stands_in_;
     std::vector<Summons> summonses_;
     std::atomic<bool> filled_ = false;
   };

@@ -17,7 +17,8 @@ GroupMember::GroupMember(std::shared_ptr<Group> group, const Tuning& tuning, dou
       fps_(fps),
       history_(history),
       events_(events),
-      board_(board) {
+      board_(board),
+      inbox_(tuning.policy->camera) {
   group_->enrol(inbox_);
 }
 

@@ -56,6 +56,7 @@ Connection::Connection(Request request) : request_(std::move(request)), device_(
   if (!device_.in_control())
     throw Error("{} is held by another program: close that one", info_.description);
   set_defaults();
+  restorer_.emplace(device_, request_);
   apply_settings();
   fit_packets();
   info_.layout = read_layout();
@@ -96,9 +97,11 @@ void Connection::apply_settings() {
   if (has_rate) set_number("fps", fps, &Device::set_fps);
   // It also moves the selector, and a TriggerMode without one is meant for frames.
   offer(device_, "TriggerSelector", "FrameStart");
-  for (const FeatureSetting& feature : settings.features)
+  for (const FeatureSetting& feature : settings.features) {
+    restorer_->remember(feature);
     apply(prefix + "features." + feature.key, feature.value,
           [&] { device_.set(feature.feature(), feature.value); });
+  }
   if (const auto& region = settings.sensor_region)
     apply(prefix + "sensor_region", config::to_text(config::region().write(*region)),
           [&] { device_.set_region(*region); });

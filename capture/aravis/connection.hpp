@@ -5,6 +5,7 @@
 
 #include "capture/aravis/device.hpp"
 #include "capture/aravis/device_settings.hpp"
+#include "capture/aravis/restorer.hpp"
 #include "capture/aravis/stream.hpp"
 #include "capture/source.hpp"
 
@@ -43,6 +44,7 @@ class Connection {
 
   Request request_;
   Device device_;
+  std::optional<Restorer> restorer_;
   SourceInfo info_;
   Region region_;
   bool triggered_ = false;

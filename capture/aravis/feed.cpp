@@ -13,18 +13,20 @@ std::size_t slots_to_lend(double fps) {
 
 }  // namespace
 
-std::int64_t frames_between(std::uint64_t earlier, std::uint64_t later) {
+std::int64_t frames_between(std::uint64_t earlier, std::uint64_t later, double periods) {
   constexpr std::uint64_t cycle = 65535;
   if (later > earlier) return static_cast<std::int64_t>(later - earlier);
-  const bool wrapped = earlier <= cycle && earlier - later > cycle / 2;
+  const auto if_wrapped = static_cast<std::int64_t>(later + cycle - earlier);
+  const bool wrapped = earlier <= cycle && (earlier - later > cycle / 2 ||
+                                            2 * periods > static_cast<double>(if_wrapped));
   // Otherwise the camera has started counting again.
-  return wrapped ? std::max<std::int64_t>(static_cast<std::int64_t>(later + cycle - earlier), 1)
-                 : 1;
+  return wrapped ? std::max<std::int64_t>(if_wrapped, 1) : 1;
 }
 
 Feed::Feed(Inlet& inlet, const SourceInfo& info)
     : inlet_(inlet),
       frame_bytes_(info.layout.bytes()),
+      fps_(info.fps),
       lent_(slots_to_lend(info.fps)),
       spare_(Arena::slot_bytes(info.layout)) {}
 
@@ -66,8 +68,11 @@ void Feed::receive(std::byte* memory, const std::optional<Arrival>& arrival) {
 
 void Feed::receive_whole(std::optional<Slot> slot, const Arrival& arrival) {
   const std::int64_t torn = torn_in_a_row_.exchange(0);
+  const std::chrono::duration<double> pause =
+      arrival.first_packet - std::exchange(latest_time_, arrival.first_packet);
   if (latest_id_)
-    next_ += std::max<std::int64_t>(frames_between(*latest_id_, arrival.id) - 1 - torn, 0);
+    next_ += std::max<std::int64_t>(
+        frames_between(*latest_id_, arrival.id, pause.count() * fps_) - 1 - torn, 0);
   latest_id_ = arrival.id;
   const auto [time, source] = clock_.read(arrival.camera_time, arrival.first_packet, follows_ptp_);
   const FrameStamp stamp{next_++, time, arrival.exposure.value_or(exposure_), arrival.camera_time,

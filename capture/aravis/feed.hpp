@@ -11,8 +11,9 @@
 
 namespace camtrig::aravis {
 
-/// How many frames on from one id the next is. GigE's 16-bit ids wrap from 65535 to 1.
-std::int64_t frames_between(std::uint64_t earlier, std::uint64_t later);
+/// How many frames on from one id the next is. GigE's 16-bit ids wrap from 65535 to 1. `periods` is
+/// the time between the two, in frames.
+std::int64_t frames_between(std::uint64_t earlier, std::uint64_t later, double periods);
 
 /// Lends the ring's slots to a camera, and numbers, stamps and hands on what comes back. That
 /// happens on the receiving thread, which has the inlet to itself from `attach` to `detach`.
@@ -35,6 +36,7 @@ class Feed {
 
   Inlet& inlet_;
   std::size_t frame_bytes_;
+  double fps_;
   boost::circular_buffer<Slot> lent_;
   /// Lent when the ring has no slot, so that the frames it costs are still seen and counted.
   PageBuffer spare_;
@@ -45,6 +47,7 @@ class Feed {
   bool spare_is_lent_ = false;
   std::chrono::nanoseconds exposure_{};
   std::optional<std::uint64_t> latest_id_;
+  UtcTime latest_time_;
   CameraClock clock_;
 
   std::atomic<std::int64_t> whole_frames_ = 0;

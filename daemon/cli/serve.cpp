@@ -64,19 +64,15 @@ SettingsBook demo_settings(SettingsInput input, bool is_watched) {
   return SettingsBook(input);
 }
 
-/// `refused` says why the saved changes are not in the book, if they are not.
-void serve_with(const Arguments& arguments, const SettingsBook& book,
-                const std::string& refused = "") {
+void serve_with(const Arguments& arguments, const SettingsBook& book, const Refusals& refused) {
   Daemon daemon(book, {[&] { return SettingsBook(arguments.settings); }});
-  if (!refused.empty()) {
-    const Settings& settings = book.settings();
-    set_changes_aside(settings.state_dir(), settings.camera_names());
-    daemon.raise_alarm(
-        "changes_refused",
-        fmt::format(
-            "the changes made over the socket are not in force, and are kept as {}/*.refused: {}",
-            settings.state_dir().native(), refused));
-  }
+  for (Camera& camera : daemon.rig().cameras())
+    if (refused.contains(camera.name()))
+      camera.raise_alarm(
+          "changes_refused",
+          fmt::format("the changes made over the socket are not in force, and are kept in {}: {}",
+                      set_changes_aside(book.settings().state_dir(), camera.name()).native(),
+                      refused.at(camera.name())));
   daemon.run([] { return false; });
   if (arguments.json) print_json(control::message_json(daemon.status()));
   require_success(daemon.rig());
@@ -88,15 +84,18 @@ void serve(const Arguments& arguments) {
   const SettingsBook given(arguments.settings);
   defer_signals();
   log_as_daemon(arguments.journal);
-  // An unattended rig is better off with the file's settings and an alarm than not running.
-  bool may_be_the_changes = true;
-  try {
-    const SettingsBook book = with_saved_changes(given);
-    may_be_the_changes = !book.changes().empty();
-    serve_with(arguments, book);
-  } catch (const UsageError& error) {
-    if (!may_be_the_changes) throw;
-    serve_with(arguments, given, error.what());
+  // An unattended camera is better off with the file's settings and an alarm than not running.
+  for (Refusals refused;;) {
+    const SettingsBook book = with_saved_changes(given, refused);
+    try {
+      return serve_with(arguments, book, refused);
+    } catch (const CameraRefusal& error) {
+      const auto is_its_own = [&](const SettingChange& change) {
+        return camera_of(change.key) == error.camera;
+      };
+      if (std::ranges::none_of(book.changes(), is_its_own)) throw;
+      refused[error.camera] = error.what();
+    }
   }
 }
 

@@ -62,6 +62,9 @@ void Takes::record(const Call& call, const Camera& camera) {
   const std::int64_t frames = call.request.record().frames();
   if (frames < 1 || frames > most_frames)
     throw UsageError("a recording of {} frames: ask for 1 to {}", frames, most_frames);
+  if (camera.status().state == State::lost)
+    throw Refusal(v1::Error::UNAVAILABLE, "camera {} is away: {}", camera.name(),
+                  camera.status().detail);
   if (recordings_.size() >= most_recordings)
     throw Refusal(v1::Error::UNAVAILABLE, "{} recordings are under way already", most_recordings);
   recordings_.push_back({call, &camera, pipeline_of(camera).record(frames)});

@@ -39,6 +39,17 @@ auto identity(const v1::JournalEntry& entry) {
 }
 using Spans = std::map<decltype(identity({})), v1::JournalEntry>;
 
+/// A daemon that is killed cannot end its spans.
+void end_at_downtimes(Spans& spans) {
+  std::map<std::string, std::string> downtimes;  // Their beginnings, by their ends.
+  for (const auto& [key, entry] : spans)
+    if (entry.name() == downtime_name) downtimes[entry.until()] = entry.time();
+  for (auto& [key, entry] : spans)
+    if (const auto next = downtimes.upper_bound(entry.time());
+        !entry.has_until() && next != downtimes.end())
+      entry.set_until(std::max(entry.time(), next->second));
+}
+
 }  // namespace
 
 Journal::Journal(std::filesystem::path dir) : dir_(std::move(dir)) {
@@ -128,6 +139,7 @@ v1::Journal Journal::read(std::size_t most, const std::string& since,
     for (std::string line; std::getline(lines, line);)
       if (const auto entry = parse(line); entry && !spans[identity(*entry)].has_until())
         spans[identity(*entry)] = *entry;
+    end_at_downtimes(spans);
     return std::cmp_less_equal(std::ranges::count_if(spans, is_wanted), most);
   });
   std::erase_if(spans, std::not_fn(is_wanted));

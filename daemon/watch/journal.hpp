@@ -12,6 +12,8 @@
 
 namespace camtrig {
 
+constexpr const char* downtime_name = "not_running";
+
 /// Alarms, blind spans and unsaved events on the disk, as rotating files of one JSON line each.
 /// Lines wait in memory while the disk fails.
 class Journal {

@@ -5,6 +5,7 @@
 #include "capture/sidecar.hpp"
 #include "daemon/control/call.hpp"
 #include "daemon/control/messages.hpp"
+#include "daemon/watch/journal.hpp"
 
 namespace camtrig {
 namespace {
@@ -39,7 +40,7 @@ void log_alarm(const Entry& entry) {
 }  // namespace
 
 void Watchkeeper::note_downtime(UtcTime since) {
-  Entry entry = make_entry(Entry::BLIND, "", "not_running", "the daemon was not running", since);
+  Entry entry = make_entry(Entry::BLIND, "", downtime_name, "the daemon was not running", since);
   entry.set_until(utc_text(now()));
   tell_(entry);
 }

@@ -20,6 +20,7 @@ class Harness {
   /// Takes the camera's group from `groups`, or adds it.
   Harness(const CameraSettings& camera, Groups& groups);
 
+  const std::shared_ptr<Group>& group() const { return group_; }
   /// For a pipeline about to be made, once `options` has its other observer.
   void connect(PipelineOptions& options, const SourceInfo& source);
   /// Each of that pipeline's notices.

@@ -56,10 +56,12 @@ TEST(FrameIds, CountAcrossAWrapThatSkipsZero) {
   expect_property([] {
     const int id = pick(1, 65535);
     const int step = pick(1, 30000);
-    RC_ASSERT(aravis::frames_between(id, (id - 1 + step) % 65535 + 1) == step);
+    RC_ASSERT(aravis::frames_between(id, (id - 1 + step) % 65535 + 1, 0) == step);
   });
-  EXPECT_EQ(aravis::frames_between(65535, 65537), 2);
-  EXPECT_EQ(aravis::frames_between(1'000'000, 1), 1);
+  EXPECT_EQ(aravis::frames_between(65535, 65537, 0), 2);
+  EXPECT_EQ(aravis::frames_between(1'000'000, 1, 0), 1);
+  EXPECT_EQ(aravis::frames_between(20'000, 1, 3), 1);
+  EXPECT_EQ(aravis::frames_between(20'000, 1, 45'000), 45'536);
 }
 
 }  // namespace

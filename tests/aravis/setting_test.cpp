@@ -108,6 +108,7 @@ TEST_F(CameraSetup, CamerasAreListedWithTheirFeaturesAndFoundWithoutAName) {
 
 TEST_F(CameraSetup, AnOperatorsChangeReachesTheCameraOrIsUndone) {
   const FakeCamera& camera = plug_in();
+  const std::uint32_t found_exposure = camera.read(FakeCamera::exposure);
   const Served daemon(
       "source = 'aravis:127.0.0.1'\nsensor_region = [0, 0, 64, 48]\nfps = 100\nring = "
       "1000\nfeatures.ChunkModeActive = false\n");
@@ -119,8 +120,19 @@ TEST_F(CameraSetup, AnOperatorsChangeReachesTheCameraOrIsUndone) {
   expect_refusal(daemon.command({"set", "exposure_us=99", "features.NoSuchFeature=1"}), 2,
                  "NoSuchFeature");
   expect_refusal(daemon.command({"set", "source=aravis:127.0.0.3"}), 1, "no camera answers");
+  for (const Words& change :
+       std::vector<Words>{{"features.TriggerMode=On", "features.NoSuchFeature=1"},
+                          {"features.PixelFormat=RGB8"},
+                          {"gain=9999"},
+                          {"sensor_region=[0,0,8,8]", "rule.motion.region=[0,0,9,9]"}}) {
+    Words words{"set"};
+    words.insert(words.end(), change.begin(), change.end());
+    EXPECT_EQ(run(daemon.command(words)).status, 2) << change.front();
+  }
   EXPECT_EQ(daemon.await_state("armed").at("width"), 32);
   EXPECT_EQ(camera.read(FakeCamera::exposure), 1234);
+  daemon.ask({"unset", "exposure_us"});
+  EXPECT_EQ(camera.read(FakeCamera::exposure), found_exposure);
 }
 
 TEST_F(CameraSetup, TheDaemonStopsCleanlyWhileItWaitsForACamera) {

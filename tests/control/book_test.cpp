@@ -52,7 +52,7 @@ TEST(Book, AgreesWithThreePlainLayersAlsoOnceSavedAndRead) {
     const config::Values plain = values_in(book_of(assignments(expected)));
     RC_ASSERT(values_in(book) == plain);
     write_changes(dir.path(), "main", book.changes());
-    RC_ASSERT(values_in(book_of(assignments(given)).with(read_changes(dir.path(), {"main"}))) ==
+    RC_ASSERT(values_in(book_of(assignments(given)).with(read_changes(dir.path(), "main"))) ==
               plain);
   });
 }
@@ -72,6 +72,14 @@ TEST(Book, AChangeGoesWithItsRuleOrItsRulesKind) {
   EXPECT_THAT(book_of({}).with(changes).changes(), testing::IsEmpty());
   EXPECT_THAT(book_of({"rule.a.kind='histogram'"}).with(changes).changes(), testing::IsEmpty());
   EXPECT_EQ(book_of({"rule.a={kind='brightness',above=10}"}).with(changes).changes().size(), 1);
+}
+
+TEST(Book, WhatTookARemovedKeysPlaceLapsesWithTheRemoval) {
+  const auto changes =
+      edited(book_of({"rule.brightness.above=250"}),
+             {.remove = {"rule.brightness.above"}, .assign = {"rule.brightness.below=2"}})
+          .changes();
+  EXPECT_THAT(book_of({"rule.brightness.above=245"}).with(changes).changes(), testing::IsEmpty());
 }
 
 TEST(Book, AddsRemovesAndReplacesRules) {
@@ -113,10 +121,10 @@ TEST(Book, ReadsVersionOneOfItsFileAndRefusesALaterOne) {
   const std::string changes =
       R"("changes": [{"key": "camera.main.pre", "replaced": "camera.main.pre=1;", "who": "", "time": "", "value": "\"2s\""}]})";
   write_file(dir / "main.changes", R"({"version": 1, )" + changes);
-  EXPECT_EQ(values_in(book_of({"pre=1"}).with(read_changes(dir.path(), {"main"}))),
+  EXPECT_EQ(values_in(book_of({"pre=1"}).with(read_changes(dir.path(), "main"))),
             values_in(book_of({"pre=2s"})));
   write_file(dir / "main.changes", R"({"version": 2, )" + changes);
-  EXPECT_THAT(error_of([&] { read_changes(dir.path(), {"main"}); }), HasSubstr("upgrade"));
+  EXPECT_THAT(error_of([&] { read_changes(dir.path(), "main"); }), HasSubstr("upgrade"));
 }
 
 }  // namespace

@@ -59,10 +59,9 @@ TEST(Alarms, AndBlindSpansAreThereAfterAKill) {
   write_file(file, read_file(file) + R"({"kind":"BLI)");
   daemon.start(quiet_camera);
   daemon.process->await_log(", armed");
-  EXPECT_THAT(
-      spans_in(daemon.ask({"alarms"})),
-      testing::UnorderedElementsAre("blind learning", "blind disarmed...", "alarm disarmed...",
-                                    "blind not_running", "blind learning"));
+  EXPECT_THAT(spans_in(daemon.ask({"alarms"})),
+              testing::UnorderedElementsAre("blind learning", "blind disarmed", "alarm disarmed",
+                                            "blind not_running", "blind learning"));
 }
 
 TEST(Alarms, ThatFlapMakeOneSpanAndLossIsSummedExactly) {

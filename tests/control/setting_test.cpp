@@ -78,15 +78,37 @@ TEST(Set, OutlastsAReloadThatKeepsWhatItReplaced) {
   EXPECT_EQ(daemon.ask({"get", "rule.motion.sensitivity"}), 3);
 }
 
-TEST(Set, ASavedChangeThatNoLongerWorksRaisesAnAlarmInsteadOfStoppingTheRig) {
-  Served daemon(quiet_camera);
-  daemon.ask({"set", "rule.motion.region=[0,0,64,48]"});
+TEST(Set, ASavedChangeThatNoLongerWorksRaisesAnAlarmOnItsOwnCameraAlone) {
+  std::string cameras = "[camera.a]\n" + quiet_camera + "[camera.b]\n" + quiet_camera;
+  Served daemon(cameras);
+  daemon.ask({"set", "camera.a.rule.motion.region=[0,0,64,48]", "camera.b.pre=7"});
   daemon.stop(SIGTERM);
-  std::string smaller = quiet_camera;
-  daemon.start(smaller.replace(smaller.find("64"), 2, "32"));
+  daemon.start(cameras.replace(cameras.find("64"), 2, "32"));
   EXPECT_THAT(daemon.await_state("armed").at("alarm_reasons").at("changes_refused"),
               HasSubstr("outside the 32x48 frame"));
-  EXPECT_THAT(read_file(daemon.dir / "out/state/main.changes.refused"), HasSubstr("[0,0,64,48]"));
+  EXPECT_THAT(read_file(daemon.dir / "out/state/a.changes.refused"), HasSubstr("[0,0,64,48]"));
+  EXPECT_EQ(daemon.ask({"get", "camera.b.pre"}), 7);
+  daemon.ask({"alarms", "--acknowledge"});
+  EXPECT_EQ(run(daemon.command({"status", "--check"})).status, 0);
+}
+
+TEST(Set, NoEventOfTheGroupGoesUnlistedWhileACameraRestarts) {
+  const std::string member = quiet_camera + "group = 'rig'\n";
+  Served daemon("[camera.a]\n" + member + "[camera.b]\n" + member);
+  daemon.await_state("armed");
+  const Wire setter(daemon.port);
+  const Wire trigger(daemon.port);
+  constexpr int restarts = 8;
+  for (int i = 0; i < restarts; ++i) {
+    setter.send(Wire::request(fmt::format("camera: 'b' set {{assign: 'sim.seed={}'}}", 2 + i)));
+    std::this_thread::sleep_for(i * 5ms);
+    EXPECT_TRUE(trigger.ask("camera: 'a' trigger {}").has_triggered());
+    EXPECT_TRUE(setter.receive().value().has_applied());
+    daemon.await([](const json& camera) { return camera.at("recording") == 0; });
+  }
+  const json cameras = json::parse(daemon.stop(SIGTERM).out).at("cameras");
+  EXPECT_EQ(cameras.at(0).at("events"), restarts);
+  EXPECT_EQ(cameras.at(1).at("events"), restarts);
 }
 
 TEST(Set, ARestartFinishesOpenRecordingsAndReportsItsGap) {
