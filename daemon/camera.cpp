@@ -257,9 +257,10 @@ Status Camera::status() const {
 std::map<std::string, std::string> Camera::alarms() const {
   const Status now = status();
   std::map<std::string, std::string> raised = now.alarms();
-  raised.insert(own_alarms_.begin(), own_alarms_.end());
+
   if (now.lost() == acknowledged_.lost()) raised.erase("frames_lost");
   if (now.unsaved_events == acknowledged_.unsaved_events) raised.erase("event_unsaved");
+  raised.insert(own_alarms_.begin(), own_alarms_.end());
   return raised;
 }
 

@@ -32,9 +32,18 @@ void Rig::start() {
   for (Camera& camera : cameras_) camera.start();
 }
 
+void Rig::tell(const News& news) {
+  spdlog::log(news.is_warning ? spdlog::level::warn : spdlog::level::info, "{}", news.text);
+  if (!news.event) return;
+  const std::string& name = news.event->policy->camera;
+  surroundings_.listener.on_notice(name, *news.event);
+  for (Camera& camera : cameras_)
+    if (camera.name() == name && news.event->path.empty())
+      camera.raise_alarm("event_unsaved", news.text);
+}
+
 void Rig::tend() {
-  for (const RecordingStore::News& news : surroundings_.store.take_news())
-    spdlog::log(news.is_warning ? spdlog::level::warn : spdlog::level::info, "{}", news.text);
+  for (const News& news : surroundings_.store.take_news()) tell(news);
   for (Camera& camera : cameras_) camera.tend();
 }
 

@@ -30,6 +30,8 @@ class Rig {
   const RecordingStore& store() const { return surroundings_.store; }
 
  private:
+  void tell(const News& news);
+
   Surroundings surroundings_;
   std::deque<Camera> cameras_;
 };
