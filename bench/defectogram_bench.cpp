@@ -39,6 +39,7 @@ void filter(benchmark::State& state, Mode mode, FilterMaker make) try {
 }  // namespace
 }  // namespace camtrig
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what is registered
 int main(int argc, char** argv) {
   using namespace camtrig;
   using benchmark::RegisterBenchmark;
@@ -54,3 +55,4 @@ int main(int argc, char** argv) {
   benchmark::SetDefaultTimeUnit(benchmark::kMicrosecond);
   benchmark::RunSpecifiedBenchmarks();
 }
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)

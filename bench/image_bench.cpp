@@ -42,6 +42,7 @@ void run_chain(benchmark::State& state, const Ops& ops, int bits, EngineMaker ma
 }  // namespace
 }  // namespace camtrig
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what is registered
 int main(int argc, char** argv) {
   using namespace camtrig;
   std::vector<Ops> chains{{"median:3", "gaussian:5", "sobel", "otsu", "close:3"},
@@ -68,3 +69,4 @@ int main(int argc, char** argv) {
   benchmark::SetDefaultTimeUnit(benchmark::kMillisecond);
   benchmark::RunSpecifiedBenchmarks();
 }
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)

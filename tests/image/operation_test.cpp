@@ -278,10 +278,10 @@ TEST(GaussianTaps, AreOpenCvs) {
     const std::vector<int> levels = row;
     const std::vector<int> wanted = blurred;
     const std::vector<std::uint32_t> taps = gaussian_taps(blur, bits);
-    for (int x = 0; x + blur.size <= row.cols; ++x)
-      RC_ASSERT(std::inner_product(taps.begin(), taps.end(), &levels[x], 1L << (bits - 1)) >>
-                    bits ==
-                wanted[x + blur.size / 2]);
+    for (int x = 0; x + blur.size <= row.cols; ++x) {
+      const long sum = std::inner_product(taps.begin(), taps.end(), &levels[x], 1L << (bits - 1));
+      RC_ASSERT(sum / (1L << bits) == wanted[x + blur.size / 2]);
+    }
   });
 }
 
