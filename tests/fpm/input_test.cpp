@@ -125,6 +125,7 @@ TEST(Input, NamesTheCauseOfWhatCannotWork) {
            {{"crop=[8,8,48,48]"}, "within the frames of 48x48"},
            {{"tile=32", "overlap=30"}, "can share up to 24"},
            {{"skip=1"}, "wrong count of LEDs"},
+           {{"exclude=[81]"}, "exclude names frame 81"},
            {{"led_count=9"}, "not both"},
            {{"part=2", "parts=2"}, "part must be from 0 to 1"},
            {{"part=0", "parts=2"}, "must end in .fpm"},

@@ -33,7 +33,7 @@ TEST(LedTable, ReadsWhatSpreadsheetsSave) {
           "\xEF\xBB\xBF\"Frame\",\"X (mm)\",\"Y (mm)\",\"Exposure (ms)\"\r\n1,4.125,0,2.5\r\n0,-4,0.35,1200"s,
           "sep=;\r\nBoard 2\r\n\r\nx_mm;y_mm;exposure;note\r\n-4;0,35;1200;a, b\r\n;;;\r\n4,125;0;2,5;\r\n"s,
           "exposure, y, x, frame,\r1.2E+03, 0.35, −4, 0.0,\r \r2.5, 0, +4.125, 1.0,\r"s,
-          "x_mm,y_mm,exposure\n-4,\"0,35\",1200\n\"4,125\",0,\"2,5\"\n"s,
+          "x,y,exposure\n(mm),(mm),us\n-4,\"0,35\",1200\n\"4,125\",0,\"2,5\"\n"s,
           as_utf16("x_mm\ty_mm\texposure\r\n-4\t0.35\t1200\r\n4.125\t0\t2.5\r\n"),
       }) {
     SCOPED_TRACE(text);

@@ -101,6 +101,12 @@ TEST(FirstTry, FindsTheBoardsOffsetAndRotation) {
   EXPECT_NEAR(report.at("led_rotation_deg"), 6, 0.6);
 }
 
+TEST(FirstTry, FindsALargeRotationOutOfFocus) {
+  const auto misplace = [](Point mm) { return fpm::Model{.rotation_deg = 20}.turned(mm); };
+  const json report = expect_faithful({.misplace = misplace, .defocus_um = 60}, 0.05).report;
+  EXPECT_NEAR(report.at("led_rotation_deg"), 20, 0.6);
+}
+
 TEST(FirstTry, TakesOffStrayLight) {
   const auto glow = [](double intensity, int, int, Point sines) {
     return intensity + (sines.length() > 0.1 ? 0.003 + 0.005 * sines.x : 0);
@@ -154,6 +160,24 @@ TEST(FirstTry, ReconstructsABloodSmear) {
   EXPECT_LT(run.at("misfit"), 0.095);
   for (int panel = 0; panel < 3; ++panel)
     EXPECT_GT(correlation(dir / "blood/preview.png", *data / "expected.png", panel), 0.95);
+}
+
+TEST(FirstTry, FindsTheRotationOfARealBoard) {
+  const auto data = public_data("fpm/blood_green");
+  if (!data) GTEST_SKIP() << "no public data";
+  const TempDir dir;
+  std::string table = "x_mm,y_mm,exposure\n";
+  for (const fpm::Led& led : fpm::read_led_table(*data / "leds.csv")) {
+    const Point mm = fpm::Model{.rotation_deg = 7}.turned(led.mm);
+    table += fmt::format("{},{},{}\n", mm.x, mm.y, *led.exposure);
+  }
+  write_file(dir / "leds.csv", table);
+  answer({"run", "fpm", *data / "stack.tif", "--config", *data / "optics.toml", "--out",
+          dir / "blood"},
+         {fmt::format("leds={}", (dir / "leds.csv").native()), "led_orientation=as_given"});
+  const json report = Result(dir / "blood").report;
+  EXPECT_NEAR(report.at("led_rotation_deg"), -7, 1);
+  EXPECT_LT(report.at("misfit"), 0.095);
 }
 
 }  // namespace

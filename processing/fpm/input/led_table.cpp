@@ -56,7 +56,7 @@ class LedTable {
     const bool commas = uses_decimal_commas();
     std::vector<Led> leds;
     for (std::size_t row = title_row_ + 1; row < rows_.size(); ++row)
-      if (!std::ranges::all_of(rows_[row], &std::string::empty))
+      if (!std::ranges::all_of(rows_[row], &std::string::empty) && !holds_units(row))
         leds.push_back(led_in(row, std::ssize(leds), commas));
     return leds;
   }
@@ -65,6 +65,8 @@ class LedTable {
   std::string cell(std::size_t row, std::size_t column) const {
     return column < rows_[row].size() ? rows_[row][column] : "";
   }
+
+  bool holds_units(std::size_t row) const { return plain_name(cell(row, *columns_.x)) == "mm"; }
 
   template <class Test>
   bool any_cell(Column column, Test test) const {

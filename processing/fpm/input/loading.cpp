@@ -21,8 +21,11 @@ void check_count(const std::vector<Led>& leds, const Settings& settings, std::in
   std::vector<int> excluded = settings.exclude;
   std::ranges::sort(excluded);
   excluded.erase(std::ranges::unique(excluded).begin(), excluded.end());
+  if (!excluded.empty() && excluded.back() >= frames)
+    throw UsageError("exclude names frame {}, but the stack has {} frames", excluded.back(),
+                     frames);
   for (const int frame : excluded)
-    covered += frame < frames && !std::ranges::binary_search(leds, frame, {}, &Led::frame) ? 1 : 0;
+    covered += !std::ranges::binary_search(leds, frame, {}, &Led::frame) ? 1 : 0;
   if (covered == frames && leds.back().frame < frames) return;
 
   if (covered == frames)

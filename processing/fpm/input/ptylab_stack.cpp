@@ -48,7 +48,7 @@ class PtyLabStack : public Stack {
       return read.empty() ? std::nullopt : std::optional(read[0] * factor);
     };
     const double orientation = number("orientation").value_or(0);
-    if (!(orientation >= 0 && orientation <= 7))
+    if (orientation < 0 || orientation > 7)
       throw Error("{}: orientation is {}, but must be 0 to 7", path_.native(), orientation);
     orientation_ = static_cast<int>(orientation);
     info_ = {.size = transposes() ? Size{stored_.height, stored_.width} : stored_,

@@ -12,7 +12,7 @@ std::string text_of(double value) { return fmt::format("{:.6g}", value); }
 
 void check_range(const char* key, std::optional<double> value, double low, double high,
                  const char* meaning) {
-  if (value && !(value >= low && value <= high))
+  if (value && (value < low || value > high))
     throw config::refusal(key, text_of(*value),
                           "likely in the wrong units. It is {}, from {} to {}", meaning, low, high);
 }

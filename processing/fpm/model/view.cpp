@@ -122,7 +122,7 @@ std::vector<int> View::all_shots(const Model& model) const {
   std::vector<std::int64_t> distances;  // Rounded, so that equal ones keep the frames' order.
   distances.reserve(shots.size());
   for (const int shot : shots) distances.push_back(std::llround(1e9 * sines(model, shot).length()));
-  std::ranges::stable_sort(shots, {}, [&](int shot) { return distances[shot]; });
+  std::ranges::sort(shots, {}, [&](int shot) { return std::pair(distances[shot], shot); });
   return shots;
 }
 

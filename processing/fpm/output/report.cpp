@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "config/value_json.hpp"
@@ -27,10 +28,11 @@ Verdict judge_convergence(const std::vector<double>& misfits, double contrast) {
   if (last < good_enough && last < 0.25 * contrast) return {true};
   if (misfits.size() < 5 || last < 0.97 * misfits[misfits.size() - 2])
     return failure(" and may still fall. Use more passes.");
-  if (!(last < 0.25 && last <= 0.6 * contrast))
+  if (last > std::min(0.25, 0.6 * contrast))
     return failure(fmt::format(
         ", and a picture without any detail would have {:.3f}. Check the LEDs' order, positions "
-        "and exposures, dark, and the optics.",
+        "and exposures, dark, and the optics; or give defocus_um and led_rotation_deg if you know "
+        "them.",
         contrast));
   return {true};
 }

@@ -35,7 +35,7 @@ Model centred(const Probe& probe, Model model) {
 
 /// Each orientation gets its best focus. Astigmatism must be searched too, because it makes a
 /// layout look like its mirror image out of focus.
-Rated best_layout(const Probe& probe, const Trials& trials, const std::vector<Model>& lenses,
+Rated best_layout(const Probe& probe, const Trials& trials, const std::vector<Model>& starts,
                   int focal_depths) {
   const Settings& settings = probe.settings;
   const std::vector<double> depths =
@@ -45,9 +45,9 @@ Rated best_layout(const Probe& probe, const Trials& trials, const std::vector<Mo
   const std::vector<Rated> rated =
       parallel_map(orientations(settings), [&](Orientation orientation) {
         std::vector<Model> models;
-        for (Model lens : lenses) {
-          lens.orientation = orientation;
-          for (const Model& model : varied(centred(probe, lens), &Model::defocus_um, depths))
+        for (Model start : starts) {
+          start.orientation = orientation;
+          for (const Model& model : varied(centred(probe, start), &Model::defocus_um, depths))
             models.push_back(model);
         }
         return trials.descend(preferred(trials.rate(models, passes), 0.002).model,
@@ -56,11 +56,21 @@ Rated best_layout(const Probe& probe, const Trials& trials, const std::vector<Mo
   return preferred({rated[0], preferred(rated, 0.005)}, margin / 2);
 }
 
-Rated best_rotation(const Probe& probe, const Trials& trials, const Rated& layout) {
-  if (probe.settings.led_rotation_deg) return layout;
-  std::vector<Model> turns = varied(layout.model, &Model::rotation_deg, steps_around_zero(5, 9));
+Rated best_rotation(const Probe& probe, const Trials& trials, const Model& layout) {
+  const auto fixed = probe.settings.led_rotation_deg;
+  std::vector<Model> turns =
+      varied(layout, &Model::rotation_deg, fixed ? std::vector{*fixed} : steps_around_zero(5, 9));
   for (Model& turn : turns) turn = centred(probe, turn);
-  return preferred(trials.rate(turns, passes), 0.005);
+  return preferred(trials.rate(turns, passes, Weighing::evenly), 0.005);
+}
+
+/// The given model with one knob at a time moved by each of `amounts`.
+std::vector<Model> departures(const Probe& probe, const std::vector<Knob>& knobs,
+                              const std::vector<double>& amounts) {
+  std::vector<Model> models;
+  for (const Knob& knob : knobs)
+    for (const double amount : amounts) knob.move(models.emplace_back(probe.given()), amount);
+  return models;
 }
 
 }  // namespace
@@ -69,18 +79,16 @@ Model orient_and_focus(const Probe& probe) {
   std::vector<int> shots = probe.clear_of_rim(probe.view, centred(probe, probe.given()));
   shots.resize((shots.size() + 1) / 2);
   const Trials trials = probe.quick(probe.view, shots);
-  const Rated usual = best_rotation(probe, trials, best_layout(probe, trials, {probe.given()}, 6));
-  if (usual.misfit < 0.5 * probe.contrast) return usual.model;
+  const Rated usual = best_layout(probe, trials, {probe.given()}, 6);
+  std::vector<Rated> found{best_rotation(probe, trials, usual.model)};
+  if (usual.misfit < 0.5 * probe.contrast) return found[0].model;
 
-  std::vector<Model> poor_lenses;
-  for (const Knob& knob : probe.astigmatism_knobs())
-    for (const double radians : {-2.5, 2.5})
-      knob.move(poor_lenses.emplace_back(probe.given()), radians);
-  if (poor_lenses.empty()) return usual.model;
-  return preferred(
-             {usual, best_rotation(probe, trials, best_layout(probe, trials, poor_lenses, 2))},
-             2 * margin)
-      .model;
+  // Strong astigmatism or a large rotation may have hidden the focus.
+  for (const auto& starts : {departures(probe, probe.astigmatism_knobs(), {-2.5, 2.5}),
+                             departures(probe, probe.rotation_knobs(1), {-36, -18, 18, 36})})
+    if (!starts.empty())
+      found.push_back(best_rotation(probe, trials, best_layout(probe, trials, starts, 3).model));
+  return preferred(found, margin).model;
 }
 
 }  // namespace camtrig::fpm

@@ -43,16 +43,20 @@ std::vector<Knob> Probe::astigmatism_knobs() const {
           {[](Model& model, double by) { model.aberration.add_astigmatism(1, by); }, 1}};
 }
 
+std::vector<Knob> Probe::offset_knobs(double scale) const {
+  if (settings.led_offset_mm) return {};
+  const double step = scale * bright.radius_mm / 12;
+  return {{[](Model& model, double by) { model.offset_mm.x += by; }, step},
+          {[](Model& model, double by) { model.offset_mm.y += by; }, step}};
+}
+
+std::vector<Knob> Probe::rotation_knobs(double scale) const {
+  if (settings.led_rotation_deg) return {};
+  return {{[](Model& model, double by) { model.rotation_deg += by; }, 2 * scale}};
+}
+
 std::vector<Knob> Probe::board_knobs(double scale) const {
-  std::vector<Knob> knobs;
-  if (!settings.led_offset_mm) {
-    const double step = scale * bright.radius_mm / 12;
-    knobs.push_back({[](Model& model, double by) { model.offset_mm.x += by; }, step});
-    knobs.push_back({[](Model& model, double by) { model.offset_mm.y += by; }, step});
-  }
-  if (!settings.led_rotation_deg)
-    knobs.push_back({[](Model& model, double by) { model.rotation_deg += by; }, 2 * scale});
-  return knobs;
+  return offset_knobs(scale) + rotation_knobs(scale);
 }
 
 }  // namespace camtrig::fpm

@@ -41,6 +41,8 @@ struct Probe {
   // Those that the settings leave open. `scale` multiplies their first steps.
   std::vector<Knob> focus_knobs(double scale) const;
   std::vector<Knob> astigmatism_knobs() const;
+  std::vector<Knob> offset_knobs(double scale) const;
+  std::vector<Knob> rotation_knobs(double scale) const;
   std::vector<Knob> board_knobs(double scale) const;
 };
 

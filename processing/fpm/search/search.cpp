@@ -36,8 +36,13 @@ std::vector<Model> placings(const Probe& probe, const Model& rough) {
     if (task == 0) {
       plain = whole.learn_aberration(quick.descend(plain, probe.focus_knobs(1), 1).model);
     } else {
-      moved = quick.descend(moved, probe.focus_knobs(1) + probe.board_knobs(1), 1).model;
-      moved = quick.descend(quick.learn_aberration(moved), probe.board_knobs(0.5), 2).model;
+      moved = quick.descend(moved, probe.rotation_knobs(1), 1, Weighing::evenly).model;
+      moved = quick.descend(moved, probe.focus_knobs(1) + probe.offset_knobs(1), 1).model;
+      moved = quick
+                  .descend(quick.learn_aberration(moved), probe.rotation_knobs(0.5), 2,
+                           Weighing::evenly)
+                  .model;
+      moved = quick.descend(moved, probe.offset_knobs(0.5), 2).model;
       moved = quick.learn_aberration(moved);
     }
   });
@@ -45,12 +50,20 @@ std::vector<Model> placings(const Probe& probe, const Model& rough) {
   add_readings(probe, plain, models);
   if (!may_move) return models;
 
+  Model turned = moved;
+  turned.offset_mm = plain.offset_mm;
+  turned.rounds_angles = plain.rounds_angles;
+  if (std::abs(moved.rotation_deg - plain.rotation_deg) > 1.5)
+    add_readings(probe,
+                 whole.learn_aberration(
+                     quick.descend(turned, probe.rotation_knobs(0.25), 1, Weighing::evenly).model),
+                 models);
   Model shifted = moved;
   shifted.rotation_deg = plain.rotation_deg;
   add_readings(probe, shifted, models);
   add_readings(probe, moved, models);
   if (probe.is_tiled) return models;
-  const Model best = preferred(whole.rate_fully(models), margin).model;
+  const Model best = preferred(whole.rate_fully(models, Weighing::both_ways), margin).model;
   if (is_placed_as_given(probe, best)) return models;
 
   // Whole samples fit only once every one of them is met, which takes finer steps.
@@ -82,18 +95,39 @@ Dropped frames_to_drop(const Probe& probe, const Model& model) {
   return preferred(rated, 0.3).model.dropped;
 }
 
+/// If the frames by the rim are to count they must have their say, and on real data only the whole
+/// solve tells what they will do.
+Model best_with_all_frames(const Probe& probe, const std::vector<Model>& models) {
+  const std::vector<int> shots = probe.view.all_shots(models[0]);
+  const auto solved = [&](const std::vector<Model>& some) {
+    return probe.whole(shots).rate_fully(some, Weighing::by_energy, Settings{}.passes);
+  };
+  const Rated best = preferred(solved(models), margin);
+  if (is_placed_as_given(probe, best.model)) return best.model;
+  const Rated polished =
+      probe.whole(probe.innermost(shots)).descend_fully(best.model, probe.board_knobs(0.2), 1);
+  // The misfit jumps wherever an LED crosses the rim, so no descent can be trusted with the end.
+  std::vector<Model> nearby{best.model, polished.model};
+  for (const Knob& knob : probe.rotation_knobs(1))
+    for (const double degrees : {-0.5, 0.5, -1.0, 1.0, -1.5, 1.5})
+      knob.move(nearby.emplace_back(best.model), degrees);
+  return preferred(solved(nearby), 0.01).model;
+}
+
 Model place_board(const Probe& probe, const Model& rough) {
-  const std::vector<Model> models = placings(probe, rough);
+  std::vector<Model> models = placings(probe, rough);
   const Trials safe = probe.whole(probe.clear_of_rim(probe.view, rough));
-  Model best = preferred(safe.rate_fully(models), margin).model;
+  Model best = preferred(safe.rate_fully(models, Weighing::both_ways), margin).model;
   if (probe.is_tiled) return best;
   if (best.dropped != Dropped::none) best.dropped = frames_to_drop(probe, best);
   if (best.dropped != Dropped::none) return best;
-  // The frames by the rim will count, so they must have their say.
-  const Trials all = probe.whole(probe.innermost(probe.view.all_shots(best)));
-  best = preferred(all.rate_fully(models), margin).model;
-  if (!is_placed_as_given(probe, best))
-    best = all.descend_fully(best, probe.board_knobs(0.2), 1).model;
+  if (is_placed_as_given(probe, best))
+    std::erase_if(models, [&](const Model& model) { return !is_placed_as_given(probe, model); });
+  // The usual misfit, which decides next, is nearly blind to rotation.
+  const double given_deg = probe.given().rotation_deg;
+  if (std::abs(best.rotation_deg - given_deg) > 2.5)
+    std::erase_if(models, [&](const Model& model) { return model.rotation_deg == given_deg; });
+  best = best_with_all_frames(probe, models);
   best.dropped = Dropped::none;
   return best;
 }
@@ -122,8 +156,8 @@ Model choose_treatment(const Probe& probe, const Model& model) {
   std::vector<Model> models(3, model);
   models[1].removes_stray_light = probe.settings.remove_stray_light.value_or(false);
   if (probe.settings.recover_pupil) models[2].pupil_step = PupilStep::eager;
-  const auto rated =
-      probe.whole(probe.innermost(probe.view.usable_shots(model))).rate_fully(models);
+  const auto rated = probe.whole(probe.innermost(probe.view.usable_shots(model)))
+                         .rate_fully(models, Weighing::by_energy);
   Model chosen = preferred({rated[0], rated[2]}, 0.2).model;
   chosen.removes_stray_light = preferred({rated[1], rated[0]}, 0.005).model.removes_stray_light;
   return chosen;

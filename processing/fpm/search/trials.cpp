@@ -10,7 +10,6 @@ namespace {
 
 constexpr int descent_passes = 3;
 constexpr int learning_passes = 8;
-constexpr int full_passes = 12;
 
 using Rate = std::function<std::vector<Rated>(const std::vector<Model>&)>;
 
@@ -92,17 +91,38 @@ Trials::Attempt Trials::attempt(Model model, int passes) const {
   return made;
 }
 
-std::vector<Rated> Trials::rate(const std::vector<Model>& models, int passes) const {
+double Trials::even_misfit(const Attempt& made) const {
+  double brightness = 0;
+  for (const int shot : made.order) brightness += view_.glances()[shot].brightness;
+  double sum = 0;
+  for (std::size_t i = 0; i < made.order.size(); ++i) {
+    const double energy =
+        made.solution.energy * view_.glances()[made.order[i]].brightness / brightness;
+    const double residual = made.solution.light_residuals[i];
+    sum += residual < energy ? residual / energy : 1;
+  }
+  return std::sqrt(sum / made.order.size());
+}
+
+double Trials::weighed(const Attempt& made, Weighing weighing) const {
+  if (weighing == Weighing::by_energy) return made.last_misfit();
+  const double even = even_misfit(made);
+  return weighing == Weighing::evenly ? even : std::sqrt(even * made.last_misfit());
+}
+
+std::vector<Rated> Trials::rate(const std::vector<Model>& models, int passes,
+                                Weighing weighing) const {
   return parallel_map(models, [&](const Model& model) {
     Model held = model;
     held.pupil_step = PupilStep::none;
-    return Rated{model, attempt(held, passes).last_misfit()};
+    return Rated{model, weighed(attempt(held, passes), weighing)};
   });
 }
 
-std::vector<Rated> Trials::rate_fully(const std::vector<Model>& models) const {
+std::vector<Rated> Trials::rate_fully(const std::vector<Model>& models, Weighing weighing,
+                                      int passes) const {
   return parallel_map(models, [&](const Model& model) {
-    return Rated{model, attempt(model, full_passes).last_misfit()};
+    return Rated{model, weighed(attempt(model, passes), weighing)};
   });
 }
 
@@ -114,14 +134,15 @@ Rated Trials::rate_by(const Model& model, const std::vector<int>& judged) const 
   return {model, std::sqrt(residual)};
 }
 
-Rated Trials::descend(const Model& start, std::vector<Knob> knobs, int halvings) const {
-  return descend_by([this](const auto& models) { return rate(models, descent_passes); }, start,
-                    std::move(knobs), halvings);
+Rated Trials::descend(const Model& start, std::vector<Knob> knobs, int halvings,
+                      Weighing weighing) const {
+  return descend_by([&](const auto& models) { return rate(models, descent_passes, weighing); },
+                    start, std::move(knobs), halvings);
 }
 
 Rated Trials::descend_fully(const Model& start, std::vector<Knob> knobs, int halvings) const {
-  return descend_by([this](const auto& models) { return rate_fully(models); }, start,
-                    std::move(knobs), halvings);
+  return descend_by([this](const auto& models) { return rate_fully(models, Weighing::both_ways); },
+                    start, std::move(knobs), halvings);
 }
 
 Model Trials::learn_aberration(Model model) const {
