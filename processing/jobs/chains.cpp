@@ -40,8 +40,6 @@ Chain::Chain(const Setup& setup, ChainSettings settings) : settings_(std::move(s
           std::ranges::count(settings_.steps, step.suffix, &StepSettings::suffix) > 1)
         throw UsageError("another step writes {} too: give each its own suffix", *step.suffix);
       Job& job = patterns_.emplace_back(plan_job(setup, submission_for(step, input, dir)));
-      if (job.task.output == job.task.input)
-        throw UsageError("it would replace the recording: choose another suffix or dir");
       job.priority = settings_.priority;
       job.chain = name();
       input = job.task.output;

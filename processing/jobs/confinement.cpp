@@ -68,9 +68,12 @@ fs::path Confinement::allowed(const fs::path& path) const {
 
 fs::path Confinement::readable(const fs::path& path) const {
   fs::path real = allowed(path);
-  std::error_code not_a_folder;
-  for (const fs::directory_entry& entry : fs::directory_iterator(real, not_a_folder))
-    if (entry.is_symlink()) allowed(entry.path());
+  // Readers open a file's namesakes too, such as the pixels beside a header, or a sidecar.
+  std::error_code absent;
+  const bool is_folder = is_directory(real, absent);
+  for (const auto& entry : fs::directory_iterator(is_folder ? real : real.parent_path(), absent))
+    if (entry.is_symlink() && (is_folder || entry.path().stem() == real.stem()))
+      allowed(entry.path());
   return real;
 }
 

@@ -14,7 +14,7 @@ class Confinement {
  public:
   explicit Confinement(const Setup& setup);
 
-  /// For a folder, its entries too.
+  /// Also checks a folder's entries, and a file's neighbours of the same stem.
   std::filesystem::path readable(const std::filesystem::path& path) const;
   std::filesystem::path writable(const std::filesystem::path& path) const;
   /// Checks every path of `job`.

@@ -74,9 +74,14 @@ Job plan_job(const Setup& setup, const Submission& submission) {
   Task& task = job.task;
   if (!is_simulated(task.input)) task.input = confinement.readable(task.input);
   task.output = confinement.writable(task.output);
+  if (task.output == task.input)
+    throw UsageError("it would replace its own input, {}: choose another output",
+                     task.input.native());
 
   const StageDescription stage = describe_stages(setup, task.stage).at(0);
   if (!stage.error.empty()) throw Error("{}", stage.error);
+  if (!stage.has_gpu && (task.backend == "gpu" || task.backend == "both"))
+    throw Error("the stage {} has no GPU module: try --backend cpu", stage.name);
   for (const Assignment& setting : submission.settings)
     add_setting(task, setting, stage, setup.recording_dirs.front());
   job.wants_gpu = stage.has_gpu && task.backend != "cpu";

@@ -62,6 +62,9 @@ TEST_F(Confined, InputsOutputsAndSettingsAreAllChecked) {
     EXPECT_THAT(refusal(writing), HasSubstr(outside));
     EXPECT_THAT(refusal(puppet("out", {fmt::format("tail={}", path)})), HasSubstr(outside));
   }
+  write_file(data / "clip.cihx", "");
+  fs::create_symlink("../data2/in", data / "clip.mraw");
+  EXPECT_THAT(refusal({{"export", data / "clip.cihx", data / "out.tif"}}), HasSubstr(outside));
   Submission folder = puppet("sub/out");
   folder.task.input = data;
   EXPECT_THAT(refusal(folder), HasSubstr(outside));

@@ -227,7 +227,7 @@ TEST_F(JobDaemon, RefusesAChainThatCannotWorkAtTheStart) {
         {"step.puppet = {}", "suffix"},
         {"step.puppet.suffix = '/../a'", "the end of a file's name"},
         {"dir = 'elsewhere'\nstep.puppet.suffix = '.a'", "jobs.roots"},
-        {"dir = 'recordings'\nstep.puppet.suffix = '.cine'", "would replace the recording"},
+        {"dir = 'recordings'\nstep.puppet.suffix = '.cine'", "would replace its own input"},
         {"cameras = ['side']", "no camera side"},
         {"", "has no step"}}) {
     write_settings(fmt::format("[jobs.chain.c]\n{}", chain));

@@ -68,6 +68,11 @@ TEST_F(Jobs, LeaveNoTraceUntilOneIsAccepted) {
   EXPECT_THAT(refusal(submission), HasSubstr("no job 7"));
   EXPECT_THAT(refusal(puppet("out", {"akt=hang"})), HasSubstr("the nearest is act"));
   EXPECT_THAT(refusal(puppet("out", {"text=" + std::string(200'000, 'x')})), HasSubstr("too long"));
+  submission = puppet("in");
+  submission.task.force = true;
+  EXPECT_THAT(refusal(submission), HasSubstr("its own input"));
+  EXPECT_THAT(refusal({{"export", "sim:drop", data / "out.tif", {}, "gpu"}}),
+              HasSubstr("no GPU module"));
   write_file(data / "taken", "");
   EXPECT_THAT(refusal(puppet("taken")), HasSubstr("--force"));
   EXPECT_TRUE(queue().list().empty());
