@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cerrno>
 #include <nlohmann/json.hpp>
+#include <set>
+#include <tuple>
 
 #include "capture/recording_part.hpp"
 #include "capture/sidecar.hpp"
@@ -118,16 +120,17 @@ class CineDraft final : public Archive::Draft {
 
   void find_a_shelf() {
     const auto needed = static_cast<std::uint64_t>(desk_.bytes_of(opening_.frames.count()));
-    std::vector<std::pair<int, Shelf*>> ranked;
-    for (const auto& shelf : desk_.shelves->all)
-      ranked.emplace_back((shelf->fault().empty() ? 0 : 2) + (shelf->free_bytes() < needed),
-                          shelf.get());
-    std::ranges::stable_sort(ranked, {}, &std::pair<int, Shelf*>::first);
+    const auto& shelves = desk_.shelves->all;
+    // Whether it is failing, whether it is short of room, and its place in the list.
+    std::set<std::tuple<bool, bool, std::size_t>> ranked;
+    for (std::size_t i = 0; i < shelves.size(); ++i)
+      ranked.emplace(!shelves[i]->fault().empty(), shelves[i]->free_bytes() < needed, i);
     for (const auto& choice : ranked) {
+      Shelf& shelf = *shelves[std::get<std::size_t>(choice)];
       try {
-        return on(*choice.second, [&] { go_on_in(*choice.second); });
+        return on(shelf, [&] { go_on_in(shelf); });
       } catch (const std::exception&) {
-        if (choice == ranked.back()) throw;
+        if (choice == *ranked.rbegin()) throw;
       }
     }
   }

@@ -34,8 +34,8 @@ void Retention::enforce() {
     bytes += entry.second.bytes;
   }
   if (ours.empty()) return;
-  std::ranges::stable_sort(ours, {}, [](const auto* entry) {
-    return std::tuple(entry->second.survey, entry->second.written);
+  std::ranges::sort(ours, {}, [](const auto* entry) {
+    return std::tie(entry->second.survey, entry->second.written, entry->first);
   });
   ours.pop_back();
 

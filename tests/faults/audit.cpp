@@ -52,8 +52,8 @@ std::vector<json> audit(const fs::path& dir, const SparkClip& clip) {
   std::vector<json> sidecars;
   for (const fs::path& recording : files_in(dir, ".cine"))
     sidecars.push_back(audit_recording(recording, clip));
-  std::ranges::stable_sort(
-      sidecars, {}, [](const json& sidecar) { return sidecar.at("frame").get<FrameNumber>(); });
+  std::ranges::sort(sidecars, {},
+                    [](const json& sidecar) { return sidecar.at("frame").get<FrameNumber>(); });
   return sidecars;
 }
 
