@@ -62,7 +62,8 @@ std::string Tables::finish(const File& file) {
   for (const FrameRange& run : places_) {
     for (std::int64_t place = run.first; place <= run.last; ++place) {
       offsets.push_back(frame_offset(recording_, place));
-      if (++listed % batch != 0 && listed != frames) continue;
+      ++listed;
+      if (listed % batch != 0 && listed != frames) continue;
       write_entries(file, recording_.offsets_at, listed - std::ssize(offsets), offsets);
       offsets.clear();
     }
