@@ -109,7 +109,7 @@ GivenSettings gather_settings(const SettingsInput& input) {
   return {entries, kept};
 }
 
-Settings resolve_settings(const config::Entries& entries, const std::vector<std::string>& cameras) {
+Settings blank_settings(const config::Entries& entries, const std::vector<std::string>& cameras) {
   Settings settings{.jobs = {.chains = jobs::named_chains(entries)}};
   for (const std::string& name : cameras) {
     CameraSettings& camera = settings.cameras.emplace_back(CameraSettings{.name = name});
@@ -120,6 +120,11 @@ Settings resolve_settings(const config::Entries& entries, const std::vector<std:
       throw UsageError("{}rule.manual: that name marks events triggered by hand, so choose another",
                        camera.prefix());
   }
+  return settings;
+}
+
+Settings resolve_settings(const config::Entries& entries, const std::vector<std::string>& cameras) {
+  Settings settings = blank_settings(entries, cameras);
   config::assign(settings.schema(), entries);
   return settings;
 }

@@ -53,6 +53,8 @@ struct GivenSettings {
 // Each throws UsageError at an unknown key or a wrong value.
 
 GivenSettings gather_settings(const SettingsInput& input);
+/// With the cameras, rules and features that the entries name, all at their defaults.
+Settings blank_settings(const config::Entries& entries, const std::vector<std::string>& cameras);
 Settings resolve_settings(const config::Entries& entries, const std::vector<std::string>& cameras);
 Settings load_settings(const SettingsInput& input);
 

@@ -57,7 +57,7 @@ std::string camera_of(std::string_view key) { return words_of(key).at(1); }
 
 SettingsBook::SettingsBook(const SettingsInput& input)
     : given_(std::make_shared<GivenSettings>(gather_settings(input))) {
-  resolve();
+  resolve(given_->entries);
 }
 
 SettingsBook SettingsBook::with(const std::vector<SettingChange>& changes) const {
@@ -76,7 +76,7 @@ SettingsBook SettingsBook::with(const std::vector<SettingChange>& changes) const
                    change.key);
     }
   }
-  book.resolve();
+  book.require_open_paths(book.resolve(book.entries()));
   return book;
 }
 
@@ -117,14 +117,13 @@ SettingsBook SettingsBook::edited(const Edit& edit, std::set<std::string>& touch
     entry.base = edit.base;
     all.push_back(entry);
   }
-  Settings read = resolve_settings(all, given_->cameras);
-  const config::Schema schema = read.schema();
+  const config::Schema schema = book.resolve(all);
   for (const config::Entry& entry : typed) {
     const auto field = std::ranges::find(schema, entry.key, &config::Field::key);
     book.put({entry.key, field == schema.end() ? "{}" : config::to_text(field->value()),
               given_at(entry.key), edit.who, now});
   }
-  book.resolve();
+  book.require_open_paths(schema);
   return book;
 }
 
@@ -169,14 +168,20 @@ config::Entries SettingsBook::entries() const {
   return all;
 }
 
-void SettingsBook::resolve() {
-  settings_ = resolve_settings(entries(), given_->cameras);
+config::Schema SettingsBook::resolve(const config::Entries& all) {
+  settings_ = blank_settings(all, given_->cameras);
+  config::Schema schema = settings_.schema();
+  config::assign(schema, all);
+  return schema;
+}
+
+void SettingsBook::require_open_paths(const config::Schema& schema) const {
   const auto may_name_a_file = [](const SettingChange& change) {
     return change.value && change.value->starts_with('"');
   };
   if (std::ranges::none_of(changes_, may_name_a_file)) return;
   const std::vector<std::filesystem::path> dirs = settings_.open_dirs();
-  for (const config::Field& field : settings_.schema()) {
+  for (const config::Field& field : schema) {
     const auto is_own = [&](const SettingChange& change) {
       return change.key == field.key && change.value;
     };

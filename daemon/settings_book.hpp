@@ -63,7 +63,9 @@ class SettingsBook {
   std::string given_at(const std::string& key) const;
   void put(SettingChange change);
   config::Entries entries() const;
-  void resolve();
+  /// Returns the schema of the new settings.
+  config::Schema resolve(const config::Entries& all);
+  void require_open_paths(const config::Schema& schema) const;
 
   std::shared_ptr<const GivenSettings> given_;
   std::vector<SettingChange> changes_;
