@@ -30,7 +30,8 @@ void converse(std::string_view bytes) {
   for (std::size_t at = 0; at < bytes.size(); at += piece) {
     deframer.add(bytes.substr(at, piece));
     while (const auto message = deframer.take()) {
-      if (!bytes.starts_with(seen += framed(*message))) std::abort();
+      seen += framed(*message);
+ if (!bytes.starts_with(seen)) std::abort();
       Call call;
       gate.admit(*message, call);
       serve(call.request);

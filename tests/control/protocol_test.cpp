@@ -17,7 +17,7 @@ TEST(Framing, GivesTheSameMessagesHoweverTheStreamIsCut) {
     control::Deframer deframer(1000);
     std::vector<std::string> taken;
     for (std::size_t at = 0; at < stream.size();) {
-      const std::size_t size = pick<std::size_t>(1, 40);
+      const auto size = pick<std::size_t>(1, 40);
       deframer.add(stream.substr(at, size));
       at += size;
       while (const auto message = deframer.take()) taken.push_back(*message);

@@ -43,7 +43,7 @@ TEST(Alarms, ShowInTheStatusAndTheMetrics) {
                        camera.at("frames").dump()),
            "camtrig_frames_lost_total{camera=\"main\",cause=\"ring_full\"} 0\n",
            "camtrig_alarm{camera=\"main\",alarm=\"rule.uniformity\"} 1\n",
-           "camtrig_reading{camera=\"main\",rule=\"uniformity\",reading=\"min_max\"} 0."})
+           R"(camtrig_reading{camera="main",rule="uniformity",reading="min_max"} 0.)"})
     EXPECT_THAT(metrics, HasSubstr(line));
 }
 

@@ -17,7 +17,7 @@ json origin_of(const Served& daemon, const std::string& key) {
 
 void await_saved(const Served& daemon, const std::string& text) {
   const auto file = daemon.dir / "out/state/main.changes";
-  for (int i = 0; i < 6000 && !(exists(file) && read_file(file).find(text) != std::string::npos);
+  for (int i = 0; i < 6000 && (!exists(file) || read_file(file).find(text) == std::string::npos);
        ++i)
     std::this_thread::sleep_for(10ms);
 }

@@ -36,8 +36,8 @@ Connection::Connection(tcp::socket socket)
     : socket_(std::move(socket)), changed_(socket_.get_executor(), Clock::time_point::max()) {
   error_code gone_already;
   address_ = to_text(socket_.remote_endpoint(gone_already));
-  socket_.set_option(tcp::no_delay(true), gone_already);
-  socket_.set_option(tcp::socket::keep_alive(true), gone_already);
+  std::ignore = socket_.set_option(tcp::no_delay(true), gone_already);
+  std::ignore = socket_.set_option(tcp::socket::keep_alive(true), gone_already);
   // Else the kernel would hide megabytes of a stalled client's backlog.
   const int unsent = bytes_when_behind;
   setsockopt(socket_.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &unsent, sizeof unsent);
@@ -79,7 +79,7 @@ asio::awaitable<void> Connection::converse(std::shared_ptr<Link> link, const Tok
 }
 
 asio::awaitable<void> Connection::write_all(std::shared_ptr<Link> link) {
-  while (!gone_ && !(finishing_ && unanswered_ == 0 && outbox_.empty())) {
+  while (!gone_ && (!finishing_ || unanswered_ > 0 || !outbox_.empty())) {
     if (outbox_.empty()) {
       co_await await_change();
       continue;
@@ -141,7 +141,7 @@ void Connection::close() {
   gone_ = true;
   outbox_.clear();
   error_code closed_already;
-  socket_.close(closed_already);
+  std::ignore = socket_.close(closed_already);
   finish();
 }
 
