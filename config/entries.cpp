@@ -1,11 +1,10 @@
 #include "config/entries.hpp"
 
-#include <toml++/toml.h>
-
 #include <algorithm>
 #include <boost/algorithm/string/trim.hpp>
 #include <fstream>
 
+#include "config/toml.hpp"
 #include "core/error.hpp"
 
 namespace camtrig::config {

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
+#include <fstream>
 #include <map>
 #include <set>
 #include <string_view>
@@ -106,6 +108,28 @@ Names take_unnumbered(Names& names) {
   return unnumbered;
 }
 
+/// The numbers from 0 of the frames that `export` has put into a folder, which skip those that the
+/// clip lacked. None for any other folder.
+std::vector<FrameNumber> exported_numbers(const std::filesystem::path& folder, const Names& names) {
+  constexpr std::string_view prefix = "frame_";
+  std::string header;
+  std::getline(std::ifstream(folder / "times.csv"), header);
+  if (!header.starts_with("frame,time,utc_ns")) return {};
+  std::vector<FrameNumber> numbers;
+  for (const std::string& name : names) {
+    std::int32_t number = 0;
+    if (!name.starts_with(prefix) ||
+        std::from_chars(&name[prefix.size()], name.data() + name.size(), number).ec !=
+            std::errc{} ||
+        (!numbers.empty() && number <= numbers.back()))
+      return {};
+    numbers.push_back(number);
+  }
+  const FrameNumber first = numbers.front();
+  for (FrameNumber& number : numbers) number -= first;
+  return numbers;
+}
+
 class FolderReader : public FrameReader {
  public:
   explicit FolderReader(std::filesystem::path folder) : folder_(std::move(folder)) {
@@ -119,6 +143,8 @@ class FolderReader : public FrameReader {
     if (image_->info().frames > 1) {
       info_.frames = 0;
       for (const std::string& name : names_) *info_.frames += *open_image(name)->info().frames;
+    } else {
+      numbers_ = exported_numbers(folder_, names_);
     }
   }
 
@@ -127,6 +153,7 @@ class FolderReader : public FrameReader {
   std::optional<FrameStamp> read(std::span<std::byte> pixels) override {
     while (true) {
       expect_same_layout(folder_, names_[opened_ - 1], image_->info().layout, info_.layout);
+      if (!numbers_.empty()) next_number_ = std::max(next_number_, numbers_[opened_ - 1]);
       if (image_->read(pixels)) return FrameStamp{.number = next_number_++};
       if (opened_ == names_.size()) return std::nullopt;
       open_next();
@@ -165,6 +192,7 @@ class FolderReader : public FrameReader {
 
   std::filesystem::path folder_;
   Names names_;
+  std::vector<FrameNumber> numbers_;
   ClipInfo info_;
   std::size_t opened_ = 0;
   std::unique_ptr<FrameReader> image_;

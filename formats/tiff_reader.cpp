@@ -126,6 +126,11 @@ std::uint64_t imagej_step(const std::filesystem::path& path) {
 class TiffReader : public FrameReader {
  public:
   explicit TiffReader(const std::filesystem::path& path) : file_(path) {
+    // tifffile's own way of leaving out directories would pass for a single image.
+    const std::string_view description = file_.tag<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
+    if (description.find(R"("truncated": true)") != std::string_view::npos)
+      throw not_a_clip(path,
+                       "lists only its first frame: save it without tifffile's truncate=True");
     const ImageJNotes notes(file_);
     if (!is_frame(file_) && !to_next_frame(file_)) throw not_a_clip(path, "holds only previews");
     first_page_ = TiffPage(file_).layout();

@@ -14,6 +14,11 @@ set(manual share/doc/camtrig)
 install(FILES ../README.md ../CHANGELOG.md DESTINATION ${manual})
 install(FILES ../config/example.toml DESTINATION ${manual}/config)
 install(DIRECTORY ../docs ../examples ../proto DESTINATION ${manual} PATTERN CMakeLists.txt EXCLUDE)
+install(FILES NOTICES.md DESTINATION ${manual})
+foreach(package preact @preact/signals @preact/signals-core uplot)
+  install(FILES ../daemon/web/node_modules/${package}/LICENSE
+    DESTINATION ${manual}/licences/${package})
+endforeach()
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The camtrig project")

@@ -54,7 +54,7 @@ void add_local_commands(CommandLine& line) {
   constexpr auto input_help = "A .cine, TIFF stack, folder of images, video, or sim:NAME";
 
   auto* command =
-      line.add("demo", demo, "Run on a simulated rig, record three events and say where they are",
+      line.add("demo", demo, "Record events from a simulated rig; in a terminal, serve its page",
                "camtrig demo --set source=sim:speck+flicker");
   add_settings(command, arguments.settings);
 

@@ -101,6 +101,9 @@ void Staging::expect_replaceable(const Path& path) const {
       throw UsageError("{} is an input of this run, which is never replaced: choose another --out",
                        path.native());
   if (is_other(path)) throw UsageError("{} is neither a file nor a folder", path.native());
+  if (path.extension() == ".cine" && is_there(Path(path).replace_extension(".json")))
+    throw Error("{} is a recording with a sidecar, which is never replaced: choose another --out",
+                path.native());
   if (!force_) throw Error("{} exists: choose another --out, or add --force", path.native());
 }
 

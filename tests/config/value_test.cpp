@@ -1,3 +1,5 @@
+#include <boost/locale/encoding_utf.hpp>
+
 #include "config/codec.hpp"
 #include "config/value_json.hpp"
 #include "tests/support/checks.hpp"
@@ -73,6 +75,15 @@ TEST(Codec, RefusesAnotherType) {
 TEST(Codec, TextNeedsNoQuotesOnTheCommandLine) {
   for (const char* words : {"007", "1.50", "2027-01-02", "true", "1 # 2", "a=b", "1,2", "水滴"})
     EXPECT_EQ(typed(text(), words), words);
+}
+
+TEST(Assignments, ALetterOfAnyScriptIsPlainText) {
+  for (char32_t code = 0xA1; code < 0x3100; code += 7) {
+    const std::string text = boost::locale::conv::utf_to_utf<char>(std::u32string{code, U'x'});
+    const config::Entries entries = config::parse_assignment(fmt::format("key=1,{}", text));
+    ASSERT_EQ(entries.size(), 1);
+    EXPECT_EQ(entries[0].typed, fmt::format("1,{}", text));
+  }
 }
 
 }  // namespace

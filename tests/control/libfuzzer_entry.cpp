@@ -31,7 +31,7 @@ void converse(std::string_view bytes) {
     deframer.add(bytes.substr(at, piece));
     while (const auto message = deframer.take()) {
       seen += framed(*message);
- if (!bytes.starts_with(seen)) std::abort();
+      if (!bytes.starts_with(seen)) std::abort();
       Call call;
       gate.admit(*message, call);
       serve(call.request);

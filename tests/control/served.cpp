@@ -74,7 +74,8 @@ Wire::Wire(int port, std::optional<int> receive_buffer)
   if (receive_buffer)
     setsockopt(socket_.get(), SOL_SOCKET, SO_RCVBUF, &*receive_buffer, sizeof(int));
   const sockaddr_in address{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};
-  if (socket_.get() < 0 || connect(socket_.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0)
+  if (socket_.get() < 0 ||
+      connect(socket_.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0)
     throw Error("cannot connect: {}", errno_text());
 }
 

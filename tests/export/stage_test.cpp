@@ -29,6 +29,26 @@ TEST(Export, ARangeAndACropReachEveryLosslessFormat) {
   EXPECT_EQ(read_clip(dir / "-a 1%d.cine").stamps.at(0).time, whole.stamps.at(3).time);
 }
 
+TEST(Export, AFolderReadsBackWithItsGaps) {
+  const TempDir dir;
+  answer(exporting(make_recording(dir.path(), 6), dir / "frames"), {"first=1"});
+  remove(dir / "frames/frame_000003.png");
+  std::vector<FrameNumber> numbers;
+  for (const FrameStamp& stamp : read_clip(dir / "frames").stamps) numbers.push_back(stamp.number);
+  EXPECT_THAT(numbers, testing::ElementsAre(0, 1, 3, 4));
+}
+
+TEST(Export, NeverReplacesARecordingAndSaysThatHdf5IsNotReadBack) {
+  const TempDir dir;
+  const path recording = make_recording(dir.path(), 3);
+  answer(exporting(recording, dir / "a.h5"));
+  expect_refusal(camtrig({"info", dir / "a.h5"}), 1, "is HDF5");
+  write_file(dir / "a.seq", Norpix{}.bytes());
+  expect_refusal(camtrig({"run", "export", dir / "a.seq", "--out", recording, "--force"}), 1,
+                 "never replaced");
+  EXPECT_EQ(answer({"info", recording}).at("sidecar"), "matches");
+}
+
 TEST(Export, ACropKeepsTheColoursOfABayerSensorRight) {
   const TempDir dir;
   write_file(dir / "a.cine", Phantom{.colour = 2, .filter = 4}.bytes());

@@ -189,6 +189,17 @@ TEST(Tiff, EveryTruncationIsAQuietError) {
   }
 }
 
+TEST(Tiff, AStackThatListsOnlyItsFirstFrameDoesNotPassForAnImage) {
+  const TempDir dir;
+  {
+    const Tiff file = create(dir / "a");
+    TIFFSetField(file.get(), TIFFTAG_IMAGEDESCRIPTION,
+                 R"({"shape": [9, 4, 6], "truncated": true})");
+    Page{}.add_to(file);
+  }
+  EXPECT_THAT(error_of([&] { open_reader(dir / "a"); }), HasSubstr("truncate=True"));
+}
+
 TEST(Tiff, AnImageJStackNeedsOnlyOneDirectory) {
   const TempDir dir;
   const Values values = random_values(4 * 10, 16, 1);

@@ -156,7 +156,7 @@ TEST_F(OutputLines, ShowAnAlarmOfOneFrame) {
 
 TEST(InputLine, SummonsForEachEdgesInstantWithoutItsBouncesAndReportsAFault) {
   const auto group = std::make_shared<Group>();
-  Group::Inbox inbox;
+  Group::Inbox inbox("main");
   group->enrol(inbox);
   const std::vector edges{1000ms, 1001ms, 1099ms, 1100ms};
   std::size_t next = 0;
