@@ -13,8 +13,10 @@ std::string counted(std::int64_t count, std::string_view noun) {
 std::string describe(const Event& event) {
   std::string text = fmt::format("frame {}:", event.trigger.number);
   for (const Cause& cause : event.causes)
-    text += fmt::format(" {}{} ({}),", cause.camera.empty() ? "" : cause.camera + "'s ", cause.rule,
-                        cause.reason);
+    text += fmt::format(
+        " {}{} ({}),",
+        cause.camera.empty() || cause.camera == event.policy->camera ? "" : cause.camera + "'s ",
+        cause.rule, cause.reason);
   text += fmt::format(" frames {} to {}", event.frames.first, event.frames.last);
   std::int64_t missing = 0;
   for (const FrameRange& range : event.missing) missing += range.count();

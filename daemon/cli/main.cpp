@@ -1,4 +1,4 @@
-#include <sys/resource.h>
+
 
 #include "daemon/cli/command_line.hpp"
 #include "daemon/cli/output.hpp"
@@ -51,14 +51,6 @@ int run(int argc, char** argv) {
   return 0;
 }
 
-/// Each open recording has its files open, and a storm of events overlaps hundreds.
-void allow_many_files() {
-  rlimit files{};
-  getrlimit(RLIMIT_NOFILE, &files);
-  files.rlim_cur = files.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &files);
-}
-
 int complain(const std::exception& error, int status) {
   std::fflush(stdout);
   std::fprintf(stderr, "camtrig: %s\n", error.what());
@@ -72,7 +64,7 @@ int main(int argc, char** argv) {
   using namespace camtrig;
   try {
     log_to_terminal();
-    cli::allow_many_files();
+
     return cli::run(argc, argv);
   } catch (const UsageError& error) {
     return cli::complain(error, cli::wrong_usage);

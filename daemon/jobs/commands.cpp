@@ -120,7 +120,8 @@ void submit_job(const Arguments& arguments, const JobArguments& job) {
 void list_jobs(const Arguments& arguments, const JobArguments& job) {
   v1::JobRequest request;
   v1::ListJobs& query = *request.mutable_list();
-  if (v1::Job::State state{}; v1::Job::State_Parse(boost::to_upper_copy(job.state.value_or("")), &state))
+  if (v1::Job::State state{};
+      v1::Job::State_Parse(boost::to_upper_copy(job.state.value_or("")), &state))
     query.set_state(state);
   Client client(arguments);
   std::vector<v1::Job> jobs;
@@ -168,8 +169,9 @@ void cancel_job(const Arguments& arguments, const JobArguments& job) {
   std::optional<Client> client(arguments);
   const v1::Job ended = follow(arguments, client, ask(*client, request).job(), false);
   if (arguments.json) return print_job(ended, true);
-  fmt::print("job {} {}\n", job.id,
-             ended.state() == v1::Job::DONE ? "was done before it could be stopped" : "is cancelled");
+  fmt::print(
+      "job {} {}\n", job.id,
+      ended.state() == v1::Job::DONE ? "was done before it could be stopped" : "is cancelled");
 }
 
 void retry_job(const Arguments& arguments, const JobArguments& job) {

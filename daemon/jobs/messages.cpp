@@ -90,7 +90,9 @@ v1::JobReply answer(Queue& queue, const v1::JobRequest& request) {
   using enum v1::JobRequest::KindCase;
   v1::JobReply reply;
   switch (request.kind_case()) {
-    case kSubmit: fill(*reply.mutable_job(), queue.submit(submission_from(request.submit()))); break;
+    case kSubmit:
+      fill(*reply.mutable_job(), queue.submit(submission_from(request.submit())));
+      break;
     case kList: list(queue, request.list(), *reply.mutable_list()); break;
     case kShow: fill(*reply.mutable_job(), queue.find(request.show().id())); break;
     case kCancel: fill(*reply.mutable_job(), queue.cancel(request.cancel().id())); break;

@@ -43,8 +43,8 @@ void add_job_commands(CommandLine& line) {
   with_id(add("wait", await_job, "Wait for a job's end, and fail unless it is done",
               "camtrig job wait 7"));
   with_id(add("log", print_job_log, "Print what a job has logged", "camtrig job log 7"));
-  with_id(add("cancel", cancel_job, "Stop a job, or take it out of the queue",
-              "camtrig job cancel 7"));
+  with_id(
+      add("cancel", cancel_job, "Stop a job, or take it out of the queue", "camtrig job cancel 7"));
   with_limits(with_id(add("retry", retry_job, "Queue a failed or cancelled job again",
                           "camtrig job retry 7 --time-limit 12h")));
 

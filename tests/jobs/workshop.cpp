@@ -28,8 +28,9 @@ Workshop::Workshop() {
   create_directories(data);
   write_file(data / "in", "input");
   setup = {.settings = {.dir = dir / "jobs", .roots = {data}, .plugins = {PUPPET_FOLDER}},
-.recording_dirs = {recordings}, .state_dir = recordings / "state",
-.program = std::filesystem::read_symlink("/proc/self/exe").replace_filename("camtrig")};
+           .recording_dirs = {recordings},
+           .state_dir = recordings / "state",
+           .program = std::filesystem::read_symlink("/proc/self/exe").replace_filename("camtrig")};
   // On busy cores, a job that gets only idle time would take minutes.
   setup.settings.give_way = false;
 }
