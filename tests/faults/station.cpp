@@ -61,7 +61,7 @@ json Station::ask(Words arguments) const {
 void Station::await_alarm(const std::string& name, bool raised) const {
   await(name, [&] {
     const json alarms = camera().at("alarms");
-    return (std::find(alarms.begin(), alarms.end(), name) != alarms.end()) == raised;
+    return (std::ranges::count(alarms.get<Words>(), name) > 0) == raised;
   });
 }
 
