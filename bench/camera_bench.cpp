@@ -7,7 +7,7 @@
 
 #include "capture/aravis/stream.hpp"
 #include "capture/cine_archive.hpp"
-#include "daemon/settings.hpp"
+#include "daemon/settings/settings.hpp"
 #include "pipeline/pipeline.hpp"
 #include "tests/aravis/fake_camera.hpp"
 #include "tests/support/files.hpp"

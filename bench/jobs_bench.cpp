@@ -10,7 +10,7 @@
 #include "daemon/bench/pipeline_figures.hpp"
 #include "daemon/bench/ready_source.hpp"
 #include "daemon/cli/frame_size.hpp"
-#include "daemon/settings.hpp"
+#include "daemon/settings/settings.hpp"
 #include "processing/jobs/queue.hpp"
 
 namespace camtrig::bench {

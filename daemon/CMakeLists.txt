@@ -13,15 +13,17 @@ camtrig_library(daemon
   cli/stages.cpp
   client/client.cpp client/phrases.cpp client/recordings.cpp client/tuning.cpp client/watching.cpp
   control/call.cpp control/control_settings.cpp control/credentials.cpp control/library.cpp
-  control/messages.cpp control/metrics.cpp control/pictures.cpp control/service.cpp
-  control/setting_list.cpp control/subscriptions.cpp control/takes.cpp
-  control/net/connection.cpp control/net/server.cpp control/net/web.cpp
+  control/messages.cpp control/metrics.cpp control/pictures.cpp control/previews.cpp
+  control/service.cpp control/setting_list.cpp control/subscriptions.cpp control/takes.cpp
+  control/net/connection.cpp control/net/server.cpp control/net/web.cpp control/net/web_socket.cpp
   doctor/checks.cpp doctor/machine.cpp doctor/needs.cpp
+  readings/glimpses.cpp readings/meters.cpp readings/readings_log.cpp readings/readings_queue.cpp
+  readings/readings_table.cpp
+  rig/awaited_camera.cpp rig/camera.cpp rig/camera_log.cpp rig/rig.cpp
+  settings/change_file.cpp settings/settings.cpp settings/settings_book.cpp settings/tuner.cpp
   watch/hooks.cpp watch/journal.cpp watch/service_manager.cpp watch/watchkeeper.cpp
   wiring/gpio.cpp wiring/harness.cpp wiring/inputs.cpp wiring/outputs.cpp wiring/udp.cpp
-  address.cpp awaited_camera.cpp camera.cpp camera_log.cpp change_file.cpp daemon.cpp logging.cpp
-  meters.cpp readings_log.cpp readings_queue.cpp readings_table.cpp rig.cpp settings.cpp
-  settings_book.cpp signals.cpp task_queue.cpp tuner.cpp)
+  address.cpp daemon.cpp logging.cpp signals.cpp task_queue.cpp)
 target_link_libraries(camtrig_daemon
   PUBLIC camtrig_pipeline camtrig_proto spdlog::spdlog
   PRIVATE camtrig_stage_host OpenSSL::SSL PkgConfig::gpiod PkgConfig::prometheus PkgConfig::systemd)
@@ -35,8 +37,9 @@ install(TARGETS camtrig)
 set_source_files_properties(cli/main.cpp control/service.cpp
   PROPERTIES COMPILE_DEFINITIONS CAMTRIG_VERSION="${PROJECT_VERSION}")
 # These are mostly templates of CLI11 and Asio, which are slow to optimise and gain nothing by it.
-set_source_files_properties(${parser} client/client.cpp control/net/server.cpp control/net/web.cpp
+set_source_files_properties(${parser}
+  client/client.cpp control/net/server.cpp control/net/web.cpp control/net/web_socket.cpp
   PROPERTIES COMPILE_OPTIONS -O1)
 
-include(jobs/jobs.cmake OPTIONAL)
-include(web/web.cmake OPTIONAL)
+include(jobs/jobs.cmake)
+include(web/web.cmake)

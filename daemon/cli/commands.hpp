@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "daemon/settings.hpp"
+#include "daemon/settings/settings.hpp"
 
 // Each command returns when it is done, and throws Error or UsageError if it fails.
 

@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "daemon/camera_log.hpp"
+#include "daemon/counted.hpp"
 #include "daemon/cli/commands.hpp"
 #include "daemon/cli/frame_size.hpp"
 #include "daemon/cli/output.hpp"

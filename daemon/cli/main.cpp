@@ -1,5 +1,3 @@
-
-
 #include "daemon/cli/command_line.hpp"
 #include "daemon/cli/output.hpp"
 #include "daemon/logging.hpp"
@@ -64,7 +62,6 @@ int main(int argc, char** argv) {
   using namespace camtrig;
   try {
     log_to_terminal();
-
     return cli::run(argc, argv);
   } catch (const UsageError& error) {
     return cli::complain(error, cli::wrong_usage);

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "daemon/camera_log.hpp"
+#include "daemon/counted.hpp"
 
 namespace camtrig::cli {
 

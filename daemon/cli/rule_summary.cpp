@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "daemon/camera_log.hpp"
+#include "daemon/counted.hpp"
 
 namespace camtrig::cli {
 

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "capture/recording_store.hpp"
-#include "daemon/camera_log.hpp"
+#include "daemon/rig/camera_log.hpp"
 #include "daemon/cli/clip_run.hpp"
 #include "daemon/cli/commands.hpp"
 #include "daemon/cli/output.hpp"

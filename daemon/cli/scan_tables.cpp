@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "daemon/readings_table.hpp"
+#include "daemon/readings/readings_table.hpp"
 
 namespace camtrig::cli {
 namespace {

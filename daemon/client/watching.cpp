@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "daemon/camera_log.hpp"
+#include "daemon/counted.hpp"
 #include "daemon/cli/output.hpp"
 #include "daemon/client/client.hpp"
 #include "daemon/client/commands.hpp"

@@ -2,7 +2,7 @@
 
 #include <boost/locale/encoding_utf.hpp>
 
-#include "daemon/settings_book.hpp"
+#include "daemon/settings/settings_book.hpp"
 
 namespace camtrig::control {
 

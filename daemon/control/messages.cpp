@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "capture/sidecar.hpp"
-#include "daemon/camera.hpp"
+#include "daemon/rig/camera.hpp"
 #include "daemon/control/call.hpp"
 
 namespace camtrig::control {

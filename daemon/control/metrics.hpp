@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "daemon/rig.hpp"
+#include "daemon/rig/rig.hpp"
 #include "proto/control.pb.h"
 
 namespace camtrig::control {

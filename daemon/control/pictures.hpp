@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "daemon/camera.hpp"
+#include "daemon/rig/camera.hpp"
 #include "daemon/control/call.hpp"
 
 namespace camtrig::control {

@@ -8,7 +8,7 @@
 #include "daemon/control/previews.hpp"
 #include "daemon/control/subscriptions.hpp"
 #include "daemon/control/takes.hpp"
-#include "daemon/tuner.hpp"
+#include "daemon/settings/tuner.hpp"
 #include "daemon/watch/journal.hpp"
 
 namespace camtrig::control {

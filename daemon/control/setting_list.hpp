@@ -1,7 +1,7 @@
 #pragma once
 
-#include "daemon/rig.hpp"
-#include "daemon/settings_book.hpp"
+#include "daemon/rig/rig.hpp"
+#include "daemon/settings/settings_book.hpp"
 #include "proto/control.pb.h"
 
 namespace camtrig::control {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "daemon/control/call.hpp"
-#include "daemon/rig.hpp"
+#include "daemon/rig/rig.hpp"
 
 namespace camtrig::control {
 

@@ -4,7 +4,7 @@
 #include <list>
 #include <memory>
 
-#include "daemon/camera.hpp"
+#include "daemon/rig/camera.hpp"
 #include "daemon/control/call.hpp"
 
 namespace camtrig::control {

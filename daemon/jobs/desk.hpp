@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "daemon/control/call.hpp"
-#include "daemon/rig.hpp"
+#include "daemon/rig/rig.hpp"
 #include "processing/jobs/queue.hpp"
 
 namespace camtrig::jobs {

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "daemon/rig.hpp"
+#include "daemon/rig/rig.hpp"
 
 namespace camtrig {
 

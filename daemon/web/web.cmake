@@ -30,6 +30,3 @@ add_custom_target(page_format COMMAND ${NPM} run --silent format WORKING_DIRECTO
 foreach(target camtrig_daemon page_lint page_format)
   add_dependencies(${target} page_prerequisites)
 endforeach()
-
-target_sources(camtrig_daemon PRIVATE control/net/web_socket.cpp control/previews.cpp glimpses.cpp)
-set_source_files_properties(control/net/web_socket.cpp PROPERTIES COMPILE_OPTIONS -O1)

@@ -3,7 +3,7 @@
 #include <optional>
 #include <sstream>
 
-#include "daemon/rig.hpp"
+#include "daemon/rig/rig.hpp"
 #include "tests/aravis/fake_camera.hpp"
 #include "tests/aravis/private_network.hpp"
 #include "tests/support/checks.hpp"

@@ -1,4 +1,4 @@
-#include "daemon/settings.hpp"
+#include "daemon/settings/settings.hpp"
 
 #include "tests/support/checks.hpp"
 #include "tests/support/files.hpp"

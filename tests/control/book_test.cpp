@@ -1,4 +1,4 @@
-#include "daemon/change_file.hpp"
+#include "daemon/settings/change_file.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/files.hpp"
 

@@ -4,7 +4,7 @@
 
 #include "daemon/control/call.hpp"
 #include "daemon/control/framing.hpp"
-#include "daemon/settings_book.hpp"
+#include "daemon/settings/settings_book.hpp"
 
 namespace camtrig::control {
 namespace {

@@ -2,7 +2,7 @@
 #include <random>
 #include <thread>
 
-#include "daemon/settings.hpp"
+#include "daemon/settings/settings.hpp"
 #include "pipeline/pipeline.hpp"
 #include "tests/control/served.hpp"
 

@@ -1,14 +1,10 @@
-#include "daemon/camera_log.hpp"
+#include "daemon/rig/camera_log.hpp"
 
 #include <spdlog/spdlog.h>
 
 #include "capture/sidecar.hpp"
 
 namespace camtrig {
-
-std::string counted(std::int64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 std::string describe(const Event& event) {
   std::string text = fmt::format("frame {}:", event.trigger.number);

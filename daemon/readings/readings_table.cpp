@@ -1,4 +1,4 @@
-#include "daemon/readings_table.hpp"
+#include "daemon/readings/readings_table.hpp"
 
 #include <fmt/format.h>
 

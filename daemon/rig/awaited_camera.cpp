@@ -1,4 +1,4 @@
-#include "daemon/awaited_camera.hpp"
+#include "daemon/rig/awaited_camera.hpp"
 
 #include "core/detached.hpp"
 

@@ -1,4 +1,4 @@
-#include "daemon/settings_book.hpp"
+#include "daemon/settings/settings_book.hpp"
 
 #include <spdlog/spdlog.h>
 

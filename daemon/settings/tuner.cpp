@@ -1,11 +1,11 @@
-#include "daemon/tuner.hpp"
+#include "daemon/settings/tuner.hpp"
 
 #include <fmt/ranges.h>
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
 
-#include "daemon/change_file.hpp"
+#include "daemon/settings/change_file.hpp"
 
 namespace camtrig {
 namespace {

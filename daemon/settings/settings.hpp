@@ -7,7 +7,7 @@
 
 #include "capture/recording_settings.hpp"
 #include "daemon/control/control_settings.hpp"
-#include "daemon/readings_log.hpp"
+#include "daemon/readings/readings_log.hpp"
 #include "daemon/watch/hooks.hpp"
 #include "pipeline/camera_settings.hpp"
 #include "processing/jobs/job_settings.hpp"

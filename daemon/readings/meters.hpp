@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "daemon/glimpses.hpp"
-#include "daemon/readings_queue.hpp"
+#include "daemon/readings/glimpses.hpp"
+#include "daemon/readings/readings_queue.hpp"
 
 namespace camtrig {
 

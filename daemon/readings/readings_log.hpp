@@ -5,7 +5,7 @@
 #include <string>
 
 #include "config/schema.hpp"
-#include "daemon/readings_queue.hpp"
+#include "daemon/readings/readings_queue.hpp"
 
 namespace spdlog::sinks {
 class sink;  // NOLINT(readability-identifier-naming): spdlog's name

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "daemon/camera.hpp"
-#include "daemon/settings.hpp"
+#include "daemon/rig/camera.hpp"
+#include "daemon/settings/settings.hpp"
 
 namespace camtrig {
 

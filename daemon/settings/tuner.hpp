@@ -5,8 +5,8 @@
 #include <set>
 #include <string>
 
-#include "daemon/rig.hpp"
-#include "daemon/settings_book.hpp"
+#include "daemon/rig/rig.hpp"
+#include "daemon/settings/settings_book.hpp"
 
 namespace camtrig {
 

@@ -1,6 +1,6 @@
-#include "daemon/readings_queue.hpp"
+#include "daemon/readings/readings_queue.hpp"
 
-#include "daemon/readings_table.hpp"
+#include "daemon/readings/readings_table.hpp"
 
 namespace camtrig {
 

@@ -1,4 +1,4 @@
-#include "daemon/glimpses.hpp"
+#include "daemon/readings/glimpses.hpp"
 
 #include <utility>
 

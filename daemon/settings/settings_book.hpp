@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "daemon/settings.hpp"
+#include "daemon/settings/settings.hpp"
 
 namespace camtrig {
 

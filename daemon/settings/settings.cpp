@@ -1,4 +1,4 @@
-#include "daemon/settings.hpp"
+#include "daemon/settings/settings.hpp"
 
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>

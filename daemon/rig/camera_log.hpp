@@ -5,12 +5,10 @@
 #include <optional>
 #include <string>
 
+#include "daemon/counted.hpp"
 #include "pipeline/pipeline.hpp"
 
 namespace camtrig {
-
-/// Such as "1 event" or "2 events".
-std::string counted(std::int64_t count, std::string_view noun);
 
 /// One line: the frame, why it fired, and where it was saved or why not.
 std::string describe(const Event& event);

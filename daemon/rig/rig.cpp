@@ -1,4 +1,4 @@
-#include "daemon/rig.hpp"
+#include "daemon/rig/rig.hpp"
 
 #include <spdlog/spdlog.h>
 

@@ -1,4 +1,4 @@
-#include "daemon/meters.hpp"
+#include "daemon/readings/meters.hpp"
 
 #include <algorithm>
 #include <cmath>

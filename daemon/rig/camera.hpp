@@ -6,11 +6,11 @@
 #include <optional>
 
 #include "capture/recording_store.hpp"
-#include "daemon/awaited_camera.hpp"
-#include "daemon/camera_log.hpp"
-#include "daemon/meters.hpp"
-#include "daemon/readings_log.hpp"
-#include "daemon/stand_in.hpp"
+#include "daemon/rig/awaited_camera.hpp"
+#include "daemon/rig/camera_log.hpp"
+#include "daemon/readings/meters.hpp"
+#include "daemon/readings/readings_log.hpp"
+#include "daemon/rig/stand_in.hpp"
 #include "daemon/task_queue.hpp"
 #include "daemon/wiring/harness.hpp"
 

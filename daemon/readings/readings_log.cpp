@@ -1,10 +1,10 @@
-#include "daemon/readings_log.hpp"
+#include "daemon/readings/readings_log.hpp"
 
 #include <spdlog/pattern_formatter.h>
 #include <spdlog/sinks/rotating_file_sink.h>
 #include <spdlog/spdlog.h>
 
-#include "daemon/readings_table.hpp"
+#include "daemon/readings/readings_table.hpp"
 
 namespace camtrig {
 

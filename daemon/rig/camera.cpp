@@ -1,10 +1,10 @@
-#include "daemon/camera.hpp"
+#include "daemon/rig/camera.hpp"
 
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
 
-#include "daemon/settings.hpp"
+#include "daemon/settings/settings.hpp"
 
 namespace camtrig {
 namespace {

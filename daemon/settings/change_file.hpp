@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "daemon/settings_book.hpp"
+#include "daemon/settings/settings_book.hpp"
 
 // Each camera's changes are kept in a file of its own, so that daemons may share a directory.
 
