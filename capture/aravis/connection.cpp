@@ -28,12 +28,7 @@ void apply(const std::string& key, const std::string& value, Write write) {
 
 /// Does what camtrig would like but can do without. False if the camera refuses.
 bool offer(Device& device, const std::string& feature, const std::string& value) {
-  try {
-    device.set(feature, value);
-    return true;
-  } catch (const UsageError&) {
-    return false;
-  }
+  return is_accepted([&] { device.set(feature, value); });
 }
 
 std::int64_t integer_or_zero(const Value& value) {
@@ -42,12 +37,6 @@ std::int64_t integer_or_zero(const Value& value) {
 }
 
 bool is_near(double a, double b) { return std::abs(a - b) <= 0.01 * std::abs(b); }
-
-std::int64_t kernel_setting(const char* path) {
-  std::int64_t value = 0;
-  std::ifstream(path) >> value;
-  return value;
-}
 
 }  // namespace
 
@@ -62,21 +51,22 @@ Connection::Connection(Request request) : request_(std::move(request)), device_(
   info_.layout = read_layout();
   stream_.emplace(device_, info_.layout, request_.settings.packet_socket);
   read_back();
-  check_host();
+  if (device_.is_gige()) check_socket_buffer();
 }
 
 Connection::~Connection() {
   try {
-    device_.set("AcquisitionStop", "true");
+    device_.stop();
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a camera that is gone sends nothing
   }
 }
 
 void Connection::set_defaults() {
   // A program that crashed may have left it running, which locks its size.
-  offer(device_, "AcquisitionStop", "true");
+  is_accepted([this] { device_.stop(); });
   offer(device_, "AcquisitionMode", "Continuous");
-  if (offer(device_, "ChunkModeActive", "true") &&
+  // Over USB, Aravis drops each frame whose chunks are shorter than the most that was announced.
+  if (device_.is_gige() && offer(device_, "ChunkModeActive", "true") &&
       !(offer(device_, "ChunkSelector", "ExposureTime") && offer(device_, "ChunkEnable", "true")))
     offer(device_, "ChunkModeActive", "false");
   if (request_.settings.ptp && !offer(device_, "PtpEnable", "true"))
@@ -169,7 +159,7 @@ void Connection::read_back() {
   };
   // A triggered camera's rate is that of its trigger, which only the user knows.
   info_.fps =
-      compare("fps", fps, triggered_ && fps ? fps : device_.fps()).value_or(fps.value_or(0));
+      compare("fps", fps, triggered_ && fps ? fps : device_.true_fps()).value_or(fps.value_or(0));
   if (!(info_.fps > 0))
     throw UsageError("{} does not state its frame rate, and rules need one: set {}fps",
                      info_.description, request_.prefix);
@@ -194,21 +184,13 @@ void Connection::read_back() {
   info_.device = std::make_shared<const config::Values>(std::move(values));
 }
 
-void Connection::check_host() {
-  constexpr std::int64_t least_socket_buffer = 4 << 20;
-  constexpr std::int64_t default_usb_megabytes = 16;
-  if (device_.is_gige()) {
-    const std::int64_t most = kernel_setting("/proc/sys/net/core/rmem_max");
-    if (most > 0 && most < least_socket_buffer)
-      info_.caveats.push_back(fmt::format(
-          "socket buffers of {} bytes lose large frames: run `sysctl -w net.core.rmem_max={}`",
-          most, Stream::socket_buffer_bytes));
-  } else {
-    constexpr const char* path = "/sys/module/usbcore/parameters/usbfs_memory_mb";
-    if (const std::int64_t most = kernel_setting(path); most > 0 && most <= default_usb_megabytes)
-      info_.caveats.push_back(
-          fmt::format("{} MB of USB memory lose frames at speed: write 1000 to {}", most, path));
-  }
+void Connection::check_socket_buffer() {
+  constexpr std::int64_t least = 4 << 20;
+  std::int64_t most = 0;
+  if (std::ifstream("/proc/sys/net/core/rmem_max") >> most && most < least)
+    info_.caveats.push_back(fmt::format(
+        "socket buffers of {} bytes lose large frames: run `sysctl -w net.core.rmem_max={}`", most,
+        Stream::socket_buffer_bytes));
 }
 
 Request Connection::request_for_same_frames() const {

@@ -29,7 +29,7 @@ class Connection {
 
   Stream& stream() { return *stream_; }
   bool in_control() const { return device_.in_control(); }
-  void start() { device_.set("AcquisitionStart", "true"); }
+  void start() { device_.start(); }
   void pulse_output();
   bool follows_ptp();
 
@@ -40,7 +40,7 @@ class Connection {
   void fit_packets();
   FrameLayout read_layout() const;
   void read_back();
-  void check_host();
+  void check_socket_buffer();
 
   Request request_;
   Device device_;

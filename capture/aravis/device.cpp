@@ -141,6 +141,9 @@ void Device::set_region(const Region& region) {
   write_checked(*this, arv_camera_set_region, camera_of(*this), region.x, region.y, region.width,
                 region.height);
 }
+
+void Device::start() { call(arv_camera_start_acquisition, camera_of(*this)); }
+void Device::stop() { call(arv_camera_stop_acquisition, camera_of(*this)); }
 // NOLINTEND(readability-make-member-function-const)
 
 std::vector<std::string> Device::choices(const std::string& feature) const {
@@ -176,6 +179,15 @@ std::vector<Feature> Device::features() const {
 
 std::optional<double> Device::fps() const {
   return if_offered([this] { return call(arv_camera_get_frame_rate, camera_of(*this)); });
+}
+
+std::optional<double> Device::true_fps() const {
+  for (const char* feature :
+       {"AcquisitionResultingFrameRate", "ResultingFrameRate", "ResultingFrameRateAbs"}) {
+    const config::Value value = get(feature);
+    if (const auto* rate = std::get_if<double>(&value); rate != nullptr && *rate > 0) return *rate;
+  }
+  return fps();
 }
 
 std::optional<double> Device::exposure_us() const {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "config/value.hpp"
+#include "core/error.hpp"
 #include "core/region.hpp"
 
 namespace camtrig::aravis {
@@ -46,7 +47,9 @@ class Device {
   std::vector<Feature> features() const;
 
   // Makers name these differently. Each is none if the camera lacks it.
-  std::optional<double> fps() const;
+  std::optional<double> fps() const;  ///< As it is set.
+  /// What the size, the exposure and the link leave of that, if the camera tells.
+  std::optional<double> true_fps() const;
   std::optional<double> exposure_us() const;
   std::optional<double> gain() const;
   Region region() const;
@@ -59,11 +62,27 @@ class Device {
   void set_gain(double gain);
   void set_region(const Region& region);
 
+  // Unlike `set`, these do not ask whether the command is available: a camera may say so only once
+  // TLParamsLocked is set, which Aravis never does.
+  void start();
+  void stop();
+
   const Handle& handle() const { return *handle_; }
 
  private:
   std::atomic<bool> in_control_ = true;  ///< Cleared by a thread that ends with the handle.
   std::unique_ptr<Handle> handle_;
 };
+
+/// Runs `step`, and is false if the camera refuses it.
+template <class Step>
+bool is_accepted(const Step& step) {
+  try {
+    step();
+    return true;
+  } catch (const UsageError&) {
+    return false;
+  }
+}
 
 }  // namespace camtrig::aravis

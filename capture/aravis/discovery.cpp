@@ -73,8 +73,10 @@ Device::Handle open_listed(const std::string& name) {
   for (const Listing& camera : update_list())
     if (name.empty() || name == camera.id || name == camera.serial) ids.push_back(camera.id);
   if (ids.empty())
-    throw Error("no camera{}{} was found; `camtrig cameras` lists those there are",
-                name.empty() ? "" : " named ", name);
+    throw Error(
+        "no camera{}{} was found; `camtrig cameras` lists those there are, and `camtrig doctor` "
+        "any on USB that this user may not open",
+        name.empty() ? "" : " named ", name);
   if (ids.size() > 1)
     throw UsageError(R"("aravis:{}" could be any of {}: name one, as in "aravis:{}")", name,
                      fmt::join(ids, ", "), ids.front());

@@ -12,7 +12,8 @@ struct Listing {
   std::string protocol;
 };
 
-/// The cameras on USB, and those that answer a broadcast on each network. Takes a second.
+/// The cameras on USB that this user may open, and those that answer a broadcast on each network.
+/// Takes a second.
 std::vector<Listing> discover();
 
 }  // namespace camtrig::aravis

@@ -19,8 +19,7 @@ std::int64_t frames_between(std::uint64_t earlier, std::uint64_t later, double p
   const auto if_wrapped = static_cast<std::int64_t>(later + cycle - earlier);
   const bool wrapped = earlier <= cycle && (earlier - later > cycle / 2 ||
                                             2 * periods > static_cast<double>(if_wrapped));
-  // Otherwise the camera has started counting again.
-  return wrapped ? std::max<std::int64_t>(if_wrapped, 1) : 1;
+  return wrapped ? if_wrapped : 0;
 }
 
 Feed::Feed(Inlet& inlet, const SourceInfo& info)
@@ -34,7 +33,7 @@ void Feed::attach(Connection& connection) {
   stream_ = &connection.stream();
   spare_is_lent_ = false;
   exposure_ = connection.exposure();
-  latest_id_.reset();
+  latest_.reset();
   clock_ = {};
   torn_in_a_row_ = 0;
   follows_ptp_ = false;
@@ -46,42 +45,57 @@ void Feed::attach(Connection& connection) {
 }
 
 void Feed::receive(std::byte* memory, const std::optional<Arrival>& arrival) {
-  if (!arrival) {
-    // Its id may be left over from an earlier frame, so it takes the next number.
-    inlet_.drop({next_++, std::chrono::system_clock::now()}, LossCause::incomplete);
-    ++torn_in_a_row_;
-    return stream_->lend(memory);
+  if (arrival && arrival->is_whole) {
+    hand_on(take_back(memory), *arrival);
+    return top_up();
   }
+  // If it was a frame at all and is not counted here, the next one's id shows the gap.
+  if (arrival && count_on_to(*arrival))
+    inlet_.drop({number_, arrival->first_packet}, LossCause::incomplete);
+  ++torn_in_a_row_;
+  stream_->lend(memory);
+}
+
+/// The slot that has the frame, if the ring has one.
+std::optional<Slot> Feed::take_back(std::byte* memory) {
   if (memory == spare_.data()) {
     spare_is_lent_ = false;
     const std::optional<Slot> slot = inlet_.take_slot();
     if (slot) std::memcpy(inlet_.pixels(*slot), memory, frame_bytes_);
-    receive_whole(slot, *arrival);
-  } else {
-    const auto own =
-        std::ranges::find(lent_, memory, [this](Slot slot) { return inlet_.pixels(slot); });
-    receive_whole(*own, *arrival);
-    lent_.rerase(own);
+    return slot;
   }
-  top_up();
+  const auto lent =
+      std::ranges::find(lent_, memory, [this](Slot slot) { return inlet_.pixels(slot); });
+  const Slot slot = *lent;
+  lent_.rerase(lent);
+  return slot;
 }
 
-void Feed::receive_whole(std::optional<Slot> slot, const Arrival& arrival) {
-  const std::int64_t torn = torn_in_a_row_.exchange(0);
-  const std::chrono::duration<double> pause =
-      arrival.first_packet - std::exchange(latest_time_, arrival.first_packet);
-  if (latest_id_)
-    next_ += std::max<std::int64_t>(
-        frames_between(*latest_id_, arrival.id, pause.count() * fps_) - 1 - torn, 0);
-  latest_id_ = arrival.id;
+/// Gives the frame its number. False if it is what is left of one that has been counted.
+bool Feed::count_on_to(const Arrival& arrival) {
+  std::int64_t steps = 1;
+  if (latest_) {
+    const std::chrono::duration<double> pause = arrival.first_packet - latest_->first_packet;
+    steps = frames_between(latest_->id, arrival.id, pause.count() * fps_);
+  }
+  if (steps == 0 && !arrival.is_whole) return false;
+  // A whole frame that is not ahead means that the camera has started counting again.
+  number_ += std::max<std::int64_t>(steps, 1);
+  latest_ = arrival;
+  return true;
+}
+
+void Feed::hand_on(std::optional<Slot> slot, const Arrival& arrival) {
+  count_on_to(arrival);
   const auto [time, source] = clock_.read(arrival.camera_time, arrival.first_packet, follows_ptp_);
-  const FrameStamp stamp{next_++, time, arrival.exposure.value_or(exposure_), arrival.camera_time,
+  const FrameStamp stamp{number_, time, arrival.exposure.value_or(exposure_), arrival.camera_time,
                          source};
   if (slot) {
     inlet_.publish(*slot, stamp);
   } else {
     inlet_.drop(stamp, LossCause::ring_full);
   }
+  torn_in_a_row_ = 0;
   ++whole_frames_;
 }
 

@@ -11,8 +11,8 @@
 
 namespace camtrig::aravis {
 
-/// How many frames on from one id the next is. GigE's 16-bit ids wrap from 65535 to 1. `periods` is
-/// the time between the two, in frames.
+/// How many frames on from one id the next is; 0 if it is not ahead. GigE's 16-bit ids wrap from
+/// 65535 to 1. `periods` is the time between the two, in frames.
 std::int64_t frames_between(std::uint64_t earlier, std::uint64_t later, double periods);
 
 /// Lends the ring's slots to a camera, and numbers, stamps and hands on what comes back. That
@@ -31,7 +31,9 @@ class Feed {
 
  private:
   void receive(std::byte* memory, const std::optional<Arrival>& arrival);
-  void receive_whole(std::optional<Slot> slot, const Arrival& arrival);
+  std::optional<Slot> take_back(std::byte* memory);
+  bool count_on_to(const Arrival& arrival);
+  void hand_on(std::optional<Slot> slot, const Arrival& arrival);
   void top_up();
 
   Inlet& inlet_;
@@ -40,14 +42,13 @@ class Feed {
   boost::circular_buffer<Slot> lent_;
   /// Lent when the ring has no slot, so that the frames it costs are still seen and counted.
   PageBuffer spare_;
-  FrameNumber next_ = 0;
+  FrameNumber number_ = -1;  ///< Of the latest frame.
 
   // Of this connection.
   Stream* stream_ = nullptr;
   bool spare_is_lent_ = false;
   std::chrono::nanoseconds exposure_{};
-  std::optional<std::uint64_t> latest_id_;
-  UtcTime latest_time_;
+  std::optional<Arrival> latest_;
   CameraClock clock_;
 
   std::atomic<std::int64_t> whole_frames_ = 0;

@@ -3,17 +3,6 @@
 #include "config/value_json.hpp"
 
 namespace camtrig::aravis {
-namespace {
-
-/// A value may be refused until another is back.
-void attempt(const std::function<void()>& step) {
-  try {
-    step();
-  } catch (const UsageError&) {  // NOLINT(bugprone-empty-catch): the second round tries again
-  }
-}
-
-}  // namespace
 
 Restorer::Restorer(Device& device, const Request& request) : device_(device) {
   const DeviceSettings& settings = request.settings;
@@ -27,9 +16,11 @@ Restorer::Restorer(Device& device, const Request& request) : device_(device) {
   remember_number(settings.gain.has_value(), &Device::gain, &Device::set_gain);
   remember_number(request.fps.has_value(), &Device::fps, &Device::set_fps);
   if (!request.fps) return;
-  // Setting the rate turns triggers off.
+  // Setting the rate turns its limit on, and triggers off.
+  for (const char* limit : {"AcquisitionFrameRateEnable", "AcquisitionFrameRateEnabled"})
+    others_.push_back(writing_back(limit));
   const Step select = [this] { device_.set("TriggerSelector", "FrameStart"); };
-  attempt(select);
+  is_accepted(select);
   others_.insert(others_.end(), {select, writing_back("TriggerMode")});
 }
 
@@ -49,10 +40,11 @@ Restorer::Step Restorer::writing_back(const std::string& feature) const {
 
 Restorer::~Restorer() {
   try {
+    // Twice, since a value may be refused until another is back.
     for (int round = 0; round < 2 && device_.in_control(); ++round) {
-      if (!features_.empty()) attempt([this] { device_.set("TriggerSelector", "FrameStart"); });
-      for (const Step& step : features_) attempt(step);
-      for (const Step& step : others_) attempt(step);
+      if (!features_.empty()) is_accepted([this] { device_.set("TriggerSelector", "FrameStart"); });
+      for (const Step& step : features_) is_accepted(step);
+      for (const Step& step : others_) is_accepted(step);
     }
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a camera that is gone cannot be helped
   }

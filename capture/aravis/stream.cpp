@@ -3,6 +3,7 @@
 #include <netinet/in.h>
 #include <sys/socket.h>
 
+#include <array>
 #include <filesystem>
 #include <unordered_map>
 
@@ -28,12 +29,15 @@ void enlarge_socket_buffer(std::uint16_t port) {
 
 struct Stream::Parts {
   /// Aravis also reports success when the camera ends a frame early.
-  bool is_whole(ArvBuffer* buffer, std::size_t received) const {
+  bool is_whole(ArvBuffer* buffer) const {
+    std::size_t received = 0;
+    arv_buffer_get_data(buffer, &received);
     if (arv_buffer_get_status(buffer) != ARV_BUFFER_STATUS_SUCCESS || received < layout.bytes())
       return false;
     const ArvBufferPayloadType type = arv_buffer_get_payload_type(buffer);
-    // Such a payload states no size. The image is its first chunk.
-    if (type == ARV_BUFFER_PAYLOAD_TYPE_CHUNK_DATA) return true;
+    // A payload of chunks alone, on GigE or on USB, states no size. The image is its first chunk.
+    if (type == ARV_BUFFER_PAYLOAD_TYPE_CHUNK_DATA || type == ARV_BUFFER_PAYLOAD_TYPE_NO_DATA)
+      return arv_buffer_has_chunks(buffer) != 0;
     if (type != ARV_BUFFER_PAYLOAD_TYPE_IMAGE &&
         type != ARV_BUFFER_PAYLOAD_TYPE_EXTENDED_CHUNK_DATA)
       return false;
@@ -45,12 +49,15 @@ struct Stream::Parts {
            packed_bytes(layout.packing, layout.width) + padding == layout.stride;
   }
 
-  Arrival describe(ArvBuffer* buffer) const {
+  std::optional<Arrival> describe(ArvBuffer* buffer) const {
     using std::chrono::nanoseconds;
     const nanoseconds host(arv_buffer_get_system_timestamp(buffer));
+    // Only a first packet sets this. Without one, the status and the id are an earlier frame's.
+    if (host == nanoseconds{} || arv_buffer_get_status(buffer) == ARV_BUFFER_STATUS_ABORTED)
+      return std::nullopt;
     const nanoseconds camera(arv_buffer_get_timestamp(buffer));
     // Aravis fills in the host's time for a camera that has no clock.
-    Arrival arrival{arv_buffer_get_frame_id(buffer), UtcTime(host),
+    Arrival arrival{is_whole(buffer), arv_buffer_get_frame_id(buffer), UtcTime(host),
                     camera == host ? nanoseconds{} : camera};
     if (!chunks || !arv_buffer_has_chunks(buffer)) return arrival;
     const std::chrono::duration<double, std::micro> exposure(
@@ -63,19 +70,17 @@ struct Stream::Parts {
   static void take_buffer(ArvStream* from, const Parts* parts) {
     const Owned<ArvBuffer> buffer(arv_stream_try_pop_buffer(from));
     if (!buffer) return;
-    std::size_t received = 0;
-    void* memory = const_cast<void*>(arv_buffer_get_data(buffer.get(), &received));
-    std::optional<Arrival> arrival;
-    if (parts->is_whole(buffer.get(), received)) arrival = parts->describe(buffer.get());
-    parts->receiver(static_cast<std::byte*>(memory), arrival);
+    void* memory = const_cast<void*>(arv_buffer_get_data(buffer.get(), nullptr));
+    parts->receiver(static_cast<std::byte*>(memory), parts->describe(buffer.get()));
   }
 
   FrameLayout layout;
   std::uint32_t pixel_format;
   Owned<ArvChunkParser> chunks;
   Receiver receiver;
-  /// One for each place, for good: Aravis keeps USB transfers for each buffer that it has seen.
-  std::unordered_map<std::byte*, Owned<ArvBuffer>> buffers;
+  /// They stay for good, since Aravis keeps USB transfers for each buffer that it has seen. A place
+  /// has two in turn, since Aravis may lose a USB buffer that is lent again from within the signal.
+  std::unordered_map<std::byte*, std::array<Owned<ArvBuffer>, 2>> buffers;
   Owned<ArvStream> stream;
 };
 
@@ -101,9 +106,11 @@ Stream::Stream(const Device& device, const FrameLayout& layout, bool packet_sock
 Stream::~Stream() = default;
 
 void Stream::lend(std::byte* memory) {
-  Owned<ArvBuffer>& buffer = parts_->buffers[memory];
+  auto& [buffer, other] = parts_->buffers[memory];
+  buffer.swap(other);
   if (!buffer)
     buffer.reset(arv_buffer_new(parts_->layout.bytes() + parts_->layout.trailer, memory));
+  arv_buffer_set_system_timestamp(buffer.get(), 0);
   arv_stream_push_buffer(parts_->stream.get(), g_object_ref(buffer.get()));
 }
 
@@ -114,8 +121,11 @@ void Stream::listen(Receiver receiver) {
 
 void Stream::stop_listening() {
   arv_stream_set_emit_signals(parts_->stream.get(), FALSE);
+  // To start a USB stream's thread once the camera has gone would divide by a size never read.
+  if (!ARV_IS_GV_STREAM(parts_->stream.get())) return parts_->stream.reset();
+  // Closing a GigE stream waits for the camera, so it is left for later. Aravis then expects to
+  // find the thread running, which has no buffer now.
   arv_stream_stop_thread(parts_->stream.get(), TRUE);
-  // Aravis expects to find the thread running when the stream is closed. It has no buffer now.
   arv_stream_start_thread(parts_->stream.get());
 }
 

@@ -13,8 +13,9 @@
 
 namespace camtrig::aravis {
 
-/// What is known of a frame that arrived whole.
+/// What is known of a frame whose first packet has arrived.
 struct Arrival {
+  bool is_whole = false;  ///< And of the layout.
   std::uint64_t id = 0;
   UtcTime first_packet{};
   std::chrono::nanoseconds camera_time{};  ///< Zero if the camera stamps none.
@@ -25,8 +26,8 @@ struct Arrival {
 /// the new frames' ids for late ones.
 class Stream {
  public:
-  /// Gets memory back, on Aravis's receiving thread. There is no arrival if the frame is torn, or
-  /// is not of the layout. It must not throw.
+  /// Gets memory back, on one of Aravis's threads at a time. Without an arrival, nothing says that
+  /// there was a frame. It must not throw.
   using Receiver = std::function<void(std::byte* memory, const std::optional<Arrival>& arrival)>;
 
   /// What a GigE stream asks for. Linux silently gives no more than net.core.rmem_max.
@@ -38,7 +39,7 @@ class Stream {
   /// Offers room for one frame and its trailer. Before `listen`, or from the receiver.
   void lend(std::byte* memory);
   void listen(Receiver receiver);
-  /// From its return on, neither the receiver nor the memory is used. Does not wait for the camera.
+  /// From its return on, neither the receiver nor the memory is used, and nothing more may be lent.
   void stop_listening();
 
  private:

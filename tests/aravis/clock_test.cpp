@@ -59,8 +59,8 @@ TEST(FrameIds, CountAcrossAWrapThatSkipsZero) {
     RC_ASSERT(aravis::frames_between(id, (id - 1 + step) % 65535 + 1, 0) == step);
   });
   EXPECT_EQ(aravis::frames_between(65535, 65537, 0), 2);
-  EXPECT_EQ(aravis::frames_between(1'000'000, 1, 0), 1);
-  EXPECT_EQ(aravis::frames_between(20'000, 1, 3), 1);
+  EXPECT_EQ(aravis::frames_between(1'000'000, 1, 0), 0);
+  EXPECT_EQ(aravis::frames_between(20'000, 1, 3), 0);
   EXPECT_EQ(aravis::frames_between(20'000, 1, 45'000), 45'536);
 }
 

@@ -45,6 +45,7 @@ std::string description() {
     insert_before("<pValue>PixelFormatRegister", entry(name, code));
   insert_before("<Formula>WIDTH", "<pVariable Name='CHUNKS'>ChunkModeActiveRegister</pVariable>");
   insert_before("WIDTH * HEIGHT", "CHUNKS * 200 + ");
+  insert_before("<Description>Start acquisition", "<pIsAvailable>TLParamsLocked</pIsAvailable>");
   boost::replace_first(xml, "<Min>1000</Min>", "<Min>10</Min>");
   insert_before(
       "</RegisterDescription>",
@@ -56,6 +57,8 @@ std::string description() {
           feature("Enumeration", "UserOutputSelector", 0x410, entry("UserOutput1", 1)) +
           feature("Enumeration", "ChunkSelector", 0x414, entry("ExposureTime", 1)) +
           feature("Boolean", "ChunkEnable", 0x418) +
+          feature("Boolean", "AcquisitionFrameRateEnable", FakeCamera::rate_is_limited) +
+          feature("Float", "ResultingFrameRate", FakeCamera::resulting_fps) +
           "<FloatReg Name='ChunkExposureTime'><Address>0</Address><Length>4</Length>"
           "<AccessMode>RO</AccessMode><pPort>Chunk</pPort><Endianess>BigEndian</Endianess>"
           "</FloatReg><Port Name='Chunk'><ChunkID>2</ChunkID></Port>");
@@ -174,6 +177,7 @@ void FakeCamera::send(const Handmade& frame) const {
     g_socket_send_to(socket.get(), address.get(), packet.data(), packet.size(), nullptr, nullptr);
   };
 
+  if (frame.is_video) return send_packet(leader, {ARV_BUFFER_PAYLOAD_TYPE_H264, 0, 0});
   std::string payload(frame.pixels, '\x10');
   const bool chunks = frame.chunk_exposure_us > 0;
   if (chunks)

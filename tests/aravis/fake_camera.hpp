@@ -26,6 +26,8 @@ class FakeCamera {
   static constexpr std::uint32_t ptp_status = 0x404;  ///< 1 is Slave.
   static constexpr std::uint32_t chunks_active = 0x408;
   static constexpr std::uint32_t output_level = 0x40c;
+  static constexpr std::uint32_t rate_is_limited = 0x41c;
+  static constexpr std::uint32_t resulting_fps = 0x420;  ///< 0 leaves it unsaid.
 
   explicit FakeCamera(Painter painter = {}, const std::string& address = "127.0.0.1");
   ~FakeCamera();
@@ -39,12 +41,13 @@ class FakeCamera {
   std::int64_t frames_sent() const;
 
   /// Sends a frame of 8-bit pixels as the camera would if it could: with chunks after them, or
-  /// ended early.
+  /// ended early. Of a video payload it sends only the first packet.
   struct Handmade {
     std::uint16_t id;
     std::uint64_t timestamp_ns;
     std::size_t pixels;
     float chunk_exposure_us = 0;  ///< No chunks if 0.
+    bool is_video = false;
   };
   void send(const Handmade& frame) const;
 

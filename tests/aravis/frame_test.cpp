@@ -135,6 +135,31 @@ TEST_F(Frames, OneThatEndsEarlyOrNeverComesKeepsItsNumber) {
   EXPECT_EQ(status().lost_by_cause[static_cast<int>(LossCause::source)], 2);
 }
 
+// Aravis answers such a packet with a buffer that still claims to hold its last frame.
+TEST_F(Frames, APacketOfAnotherKindIsNoFrame) {
+  const FakeCamera& camera = plug_in();
+  start({triggered, "pre=2", "post=2", "ring=40"});
+  await_start(camera);
+  for (std::uint16_t id = 1; id <= 200; ++id) {
+    camera.send({.id = id, .is_video = true});
+    camera.send({id, id, width * height});
+    await_frames(id);
+  }
+  EXPECT_EQ(status().frames, 200);
+  EXPECT_EQ(status().lost(), 0);
+}
+
+TEST_F(Frames, APacketThatIsResentLongAfterItsFrameCountsForNothing) {
+  const FakeCamera& camera = plug_in();
+  start({triggered});
+  await_start(camera);
+  camera.send({500, 1000, width * height});
+  camera.send({300, 500, 100});
+  camera.send({501, 2000, width * height});
+  await([&] { return status().frames == 2; });
+  EXPECT_EQ(status().lost(), 0);
+}
+
 TEST_F(Frames, ThoseThatFindTheRingFullAreCountedAndOverwriteNone) {
   const FakeCamera& camera =
       plug_in([](std::int64_t frame, auto out) { std::ranges::fill(out, frame); });

@@ -27,6 +27,16 @@ TEST_F(CameraSetup, TheCamerasTrueValuesAreLoggedAndSaved) {
   EXPECT_THAT(log(), HasSubstr("exposure_us = 20.7, but the camera gives"));
 }
 
+TEST_F(CameraSetup, TheRateIsWhatResultsAndItsLimitIsLiftedAgain) {
+  const FakeCamera& camera = plug_in();
+  camera.write(FakeCamera::resulting_fps, 80);
+  start({"fps=300"});
+  await_log("fps = 300, but the camera gives 80");
+  EXPECT_EQ(camera.read(FakeCamera::rate_is_limited), 1);
+  stop();
+  await([&] { return camera.read(FakeCamera::rate_is_limited) == 0; });
+}
+
 TEST_F(CameraSetup, APtpSlaveNamesItsClock) {
   const FakeCamera& camera = plug_in();
   camera.write(FakeCamera::ptp_status, 1);
