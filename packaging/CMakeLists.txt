@@ -11,14 +11,16 @@ install(FILES ${made}/camtrig.bash DESTINATION share/bash-completion/completions
 install(FILES camtrig.toml DESTINATION share/camtrig)
 # Laid out as in the source, so that the manual's links hold.
 set(manual share/doc/camtrig)
-install(FILES ../README.md ../CHANGELOG.md DESTINATION ${manual})
+install(FILES ../README.md ../CHANGELOG.md copyright DESTINATION ${manual})
 install(FILES ../config/example.toml DESTINATION ${manual}/config)
 install(DIRECTORY ../docs ../examples ../proto DESTINATION ${manual} PATTERN CMakeLists.txt EXCLUDE)
-install(FILES NOTICES.md DESTINATION ${manual})
+install(DIRECTORY ../processing/example DESTINATION ${manual}/processing)
+set(npm ../daemon/web/node_modules)
 foreach(package preact @preact/signals @preact/signals-core uplot)
-  install(FILES ../daemon/web/node_modules/${package}/LICENSE
-    DESTINATION ${manual}/licences/${package})
+  install(FILES ${npm}/${package}/LICENSE DESTINATION ${manual}/licences/${package})
 endforeach()
+install(FILES ${npm}/@bufbuild/protobuf/dist/esm/wire/varint.js
+  DESTINATION ${manual}/licences/protobuf-es)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The camtrig project")
@@ -32,9 +34,11 @@ set(CPACK_INSTALL_PREFIX /usr)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION video)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/optional_libraries.cmake)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "ffmpeg, procps, systemd | systemd-standalone-sysusers")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
   "libboost1.81-dev, libfmt-dev, libtomlplusplus-dev, nlohmann-json3-dev, slurm-client")
-set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA
-  ${CMAKE_CURRENT_SOURCE_DIR}/postinst ${CMAKE_CURRENT_SOURCE_DIR}/prerm)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA postinst prerm postrm)
+list(TRANSFORM CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 include(CPack)
