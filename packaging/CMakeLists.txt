@@ -36,8 +36,8 @@ set(CPACK_DEBIAN_PACKAGE_SECTION video)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/optional_libraries.cmake)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "ffmpeg, procps, systemd | systemd-standalone-sysusers")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-  "libboost1.81-dev, libfmt-dev, libtomlplusplus-dev, nlohmann-json3-dev, slurm-client")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "slurm-client, cmake, g++, make, \
+libboost1.81-dev, libfmt-dev, libtomlplusplus-dev, nlohmann-json3-dev")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA postinst prerm postrm)
 list(TRANSFORM CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
