@@ -22,11 +22,15 @@ struct Suffix {
 
 constexpr auto suffixes = std::to_array<Suffix>({
     {"", frames, 1},
+    {"frame", frames, 1},
     {"frames", frames, 1},
     {"us", Amount::Unit::seconds, 1e-6},
     {"µs", Amount::Unit::seconds, 1e-6},
+    {"μs", Amount::Unit::seconds, 1e-6},  // The Greek letter, which looks the same.
     {"ms", Amount::Unit::seconds, 1e-3},
     {"s", Amount::Unit::seconds, 1},
+    {"sec", Amount::Unit::seconds, 1},
+    {"seconds", Amount::Unit::seconds, 1},
     {"min", Amount::Unit::seconds, 60},
     {"h", Amount::Unit::seconds, 3600},
     {"B", bytes, 1},
@@ -73,7 +77,10 @@ std::optional<Amount> parse_amount(std::string_view text) {
   const std::string written = boost::trim_copy(std::string(rest, text.data() + text.size()));
   for (const Suffix& suffix : suffixes) {
     if (!boost::iequals(written, suffix.text)) continue;
-    if (suffix.unit == frames && number != std::floor(number)) break;
+    // "2.0" may mean seconds, and "2.000" two thousand.
+    if (suffix.unit == frames &&
+        (number != std::floor(number) || text.find('.') != std::string_view::npos))
+      break;
     return Amount{number * suffix.factor, suffix.unit};
   }
   return std::nullopt;

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <boost/algorithm/string/predicate.hpp>
 #include <cmath>
 
 #include "core/frame_layout.hpp"
@@ -26,6 +28,15 @@ std::optional<int> integer_in(const Value& value, int low, int high) {
 std::optional<std::string> text_of(const Entry& entry) {
   if (const auto* words = std::get_if<std::string>(&entry.value)) return *words;
   return entry.typed;
+}
+
+/// Such a path would work, and name some place that nobody meant. In a file, a backslash is from
+/// Windows, and TOML may have made a tab or the like of it; a shell passes one on only if told to.
+bool is_mistaken(const std::string& path, const Entry& entry) {
+  const auto is_from_windows = [](unsigned char letter) { return letter == '\\' || letter < ' '; };
+  const auto is_start = [&](const char* start) { return path.starts_with(start); };
+  return (!entry.typed && std::ranges::any_of(path, is_from_windows)) ||
+         std::ranges::any_of(std::array{"~/", "“", "„", "‘"}, is_start);
 }
 
 std::optional<Region> region_of(const Value& value) {
@@ -84,7 +95,7 @@ Codec<std::filesystem::path> path() {
   return {"a path",
           [](const Entry& entry) -> std::optional<std::filesystem::path> {
             const auto read = text_of(entry);
-            if (!read || read->empty()) return std::nullopt;
+            if (!read || read->empty() || is_mistaken(*read, entry)) return std::nullopt;
             return entry.base / *read;
           },
           [](const std::filesystem::path& held) { return Value(held.string()); }};
@@ -112,7 +123,10 @@ Codec<Amount> length_or_size() {
 Codec<int> choice_index(const std::vector<std::string>& names) {
   return {fmt::format("one of {}", fmt::join(names, ", ")),
           [names](const Entry& entry) -> std::optional<int> {
-            const auto found = std::ranges::find(names, text_of(entry).value_or(""));
+            const auto is_given = [given = text_of(entry).value_or("")](const std::string& name) {
+              return boost::iequals(name, given);
+            };
+            const auto found = std::ranges::find_if(names, is_given);
             if (found == names.end()) return std::nullopt;
             return static_cast<int>(found - names.begin());
           },

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <boost/algorithm/string/trim.hpp>
 #include <fstream>
+#include <sstream>
 
+#include "config/hint.hpp"
 #include "config/toml.hpp"
 #include "core/error.hpp"
 
@@ -53,6 +55,14 @@ void flatten(const toml::node& node, Entry entry, Entries& into) {
 }
 // NOLINTEND(misc-no-recursion)
 
+/// Counting from 1.
+std::string line_of(const std::string& text, std::size_t number) {
+  std::istringstream lines(text);
+  std::string line;
+  while (number > 0 && std::getline(lines, line)) --number;
+  return boost::trim_copy(line);
+}
+
 bool is_plain_word(std::string_view name) {
   const auto plain = [](unsigned char c) {
     return std::isalnum(c) || c == '_' || c == '-' || c > 127;
@@ -76,8 +86,9 @@ Entries read_toml(const std::filesystem::path& file) {
     flatten(toml::parse(text, file.native()), {.base = file.parent_path()}, entries);
     return entries;
   } catch (const toml::parse_error& error) {
-    throw UsageError("{}:{}: not valid TOML in UTF-8: {}", file.native(), error.source().begin.line,
-                     error.description());
+    const std::size_t number = error.source().begin.line;
+    throw UsageError("{}:{}: not valid TOML in UTF-8: {}{}", file.native(), number,
+                     error.description(), hint_for(line_of(text, number)));
   }
 }
 

@@ -66,7 +66,8 @@ void cameras(const Arguments& arguments) {
   if (found.empty()) {
     fmt::print(
         "No camera was found. Check its power and cable; a GigE camera needs an address in "
-        "the subnet of its port, and a firewall that lets UDP in there.\n");
+        "the subnet of its port, and a firewall that lets UDP in there. `camtrig doctor` finds "
+        "one on USB that this user may not open.\n");
   } else if (name.empty()) {
     fmt::print("\n`camtrig cameras SOURCE` lists a camera's features.\n");
   } else {

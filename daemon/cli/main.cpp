@@ -1,3 +1,6 @@
+#include <algorithm>
+
+#include "config/hint.hpp"
 #include "daemon/cli/command_line.hpp"
 #include "daemon/cli/output.hpp"
 #include "daemon/logging.hpp"
@@ -16,6 +19,17 @@ namespace {
 
 constexpr int failed = 1;
 constexpr int wrong_usage = 2;
+
+std::string nearest_command(const CLI::App& parent, std::string_view word) {
+  const auto distance = [&](const CLI::App* command) {
+    // Letters that are only swapped tell more than their distance shows.
+    const std::string& name = command->get_name();
+    return std::ranges::is_permutation(word, name)
+               ? 0
+               : config::edit_distance(word.substr(0, 64), name);
+  };
+  return std::ranges::min(parent.get_subcommands(is_listed), {}, distance)->get_name();
+}
 
 int run(int argc, char** argv) {
   CommandLine line;
@@ -36,9 +50,12 @@ int run(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::RequiredError& error) {
-    if (!app.get_subcommands().empty()) return refuse(error);
-    if (argc > 1)
-      throw UsageError("there is no command {:.200}; `camtrig --help` lists them", argv[1]);
+    const CLI::App& parent = app.get_subcommands().empty() ? app : *app.get_subcommands().front();
+    if (parent.get_require_subcommand_min() == 0 || !parent.get_subcommands().empty())
+      return refuse(error);
+    if (const std::vector<std::string> words = parent.remaining(); !words.empty())
+      throw UsageError("there is no command {:.200}; the nearest is {} (--help lists all)",
+                       words.front(), nearest_command(parent, words.front()));
     fmt::print(stderr, "{}", app.help());
     return wrong_usage;
   } catch (const CLI::ParseError& error) {

@@ -28,6 +28,10 @@ The settings of camtrig.service.
 .TP
 .I /usr/share/doc/camtrig/README.md
 The start of the whole manual.
+.SH SEE ALSO
+.BR systemctl (1),
+.BR journalctl (1),
+.BR ffplay (1)
 )";
 
 /// As a line of roff.
@@ -35,6 +39,12 @@ std::string escaped(std::string text) {
   boost::replace_all(text, "\\", "\\e");
   boost::replace_all(text, "-", "\\-");
   return fmt::format("\\&{}", text);
+}
+
+std::string usage_of(const CLI::Option& option) {
+  const bool takes_value = option.nonpositional() && option.get_items_expected_max() > 0;
+  return takes_value ? fmt::format("{} {}", option.get_name(), option.get_type_name())
+                     : option.get_name();
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): commands nest two deep
@@ -45,7 +55,7 @@ std::string sections_under(const CLI::App& parent, const std::string& path) {
     text += fmt::format(".SS {}\n{}\n", name, escaped(command->get_description()));
     for (const CLI::Option* option : command->get_options())
       if (option != command->get_help_ptr())
-        text += fmt::format(".TP\n.B {}\n{}\n", escaped(option->get_name()),
+        text += fmt::format(".TP\n.B {}\n{}\n", escaped(usage_of(*option)),
                             escaped(option->get_description()));
     text +=
         fmt::format(".PP\n{}\n{}", escaped(command->get_footer()), sections_under(*command, name));

@@ -71,6 +71,30 @@ TEST_F(SettingsFile, AMistypedKeyNamesTheRightOne) {
   });
 }
 
+TEST_F(SettingsFile, APathThatNobodyMeansIsRefused) {
+  for (const char* path : {R"("out\test")", R"('out\test')", R"('D:\out')", R"("D:\out")"})
+    EXPECT_THAT(refusal(fmt::format("recording.dir = {}", path)), HasSubstr("with / between"));
+  EXPECT_THAT(refusal("jobs.roots = ['~/data']"), HasSubstr("home folder in full"));
+  EXPECT_THAT(refusal("", {.assignments = {"recording.dir=~/out"}}), HasSubstr("home folder"));
+  EXPECT_THAT(refusal("", {.assignments = {"recording.dir=“out”"}}), HasSubstr("straight quotes"));
+  EXPECT_EQ(load("", {.assignments = {R"(recording.dir=a\b)"}}).recording.dir, R"(a\b)");
+}
+
+TEST_F(SettingsFile, ACommonSlipIsToldItsCure) {
+  const std::vector<std::pair<std::string, std::string>> slips{
+      {"pre = “1s”", "straight quotes"},
+      {"fps = 29,97\r\n", "decimal point"},
+      {"pre = '0,5s'", "decimal point"},
+      {"fps = '1000'", "without quotes"},
+      {"extend = True", "small letters"},
+      {"pre = 0.5s", "go in quotes"},
+      {"source = sim:drop", "go in quotes"},
+      {std::string("\xFF\xFEp\0r\0e\0", 8), "save it as UTF-8"}};
+  for (const auto& [text, cure] : slips) EXPECT_THAT(refusal(text), HasSubstr(cure));
+  for (const char* text : {"fps = true", "fps = 1e30", "rule.motion.region = '0,0,8,8'"})
+    EXPECT_THAT(refusal(text), testing::Not(HasSubstr("; ")));
+}
+
 TEST_F(SettingsFile, ARefusalSaysWhereAndWhy) {
   EXPECT_THAT(refusal("\npre = true"), HasSubstr("rig.toml:2: camera.main.pre = true: expected"));
   EXPECT_THAT(refusal("\n\npre = 1s"), HasSubstr("rig.toml:3: not valid TOML"));

@@ -21,14 +21,16 @@ bool survives_writing(const Codec<T>& codec, const T& value) {
 
 TEST(Amount, CountsFramesInEachUnit) {
   const std::vector<std::pair<std::string, int>> cases{
-      {"12", 12},      {"12 frames", 12}, {"0.07s", 7},     {"11 ms", 2},  {"1µs", 1},
-      {"2min", 12000}, {"1.9kB", 1},      {"4gb", 4000000}, {"1MiB", 1048}};
+      {"12", 12},     {"12 frames", 12}, {"0.07s", 7},    {"11 ms", 2},
+      {"1µs", 1},     {"2min", 12000},   {"1.9kB", 1},    {"4gb", 4000000},
+      {"1MiB", 1048}, {"1 frame", 1},    {"0.5 sec", 50}, {"1μs", 1}};
   for (const auto& [text, frames] : cases)
     EXPECT_EQ(parse_amount(text).value_or(Amount{}).frames(100, 1000), frames) << text;
 }
 
 TEST(Amount, RefusesWhatIsAmbiguousOrAbsurd) {
-  for (const char* text : {"", "s", "-1", "0.5", "0,5s", "nan", "infs", "1e999s", "5 m", "1s2"})
+  for (const char* text :
+       {"", "s", "-1", "0.5", "0,5s", "nan", "infs", "1e999s", "5 m", "1s2", "2.0", "2.000"})
     EXPECT_FALSE(parse_amount(text)) << text;
 }
 
@@ -71,6 +73,8 @@ TEST(Codec, RefusesAnotherType) {
   EXPECT_FALSE(typed(path(), ""));
   EXPECT_FALSE(typed(choice_index({"up", "down"}), "left"));
 }
+
+TEST(Codec, TakesAChoiceInAnyCase) { EXPECT_EQ(typed(choice_index({"cpu", "gpu"}), "GPU"), 1); }
 
 TEST(Codec, TextNeedsNoQuotesOnTheCommandLine) {
   for (const char* words : {"007", "1.50", "2027-01-02", "true", "1 # 2", "a=b", "1,2", "水滴"})
