@@ -20,18 +20,23 @@ v1::Setting& add(v1::SettingList& list, const config::Field& field, const config
   return setting;
 }
 
+config::Value value_in_use(const std::string& key, const Rig& rig) {
+  for (const Camera& camera : rig.cameras()) {
+    const Pipeline* pipeline = camera.pipeline();
+    const std::string prefix = camera.settings().prefix();
+    if (pipeline == nullptr || !key.starts_with(prefix)) continue;
+    const std::string own = key.substr(prefix.size());
+    if (own == "ring") return pipeline->facts().ring_frames;
+    const config::Values& values = pipeline->policy()->settings;
+    if (const auto found = values.find(own); found != values.end()) return found->second;
+  }
+  return {};
+}
+
 }  // namespace
 
 v1::SettingList current_settings(const v1::Request& request, const SettingsBook& book,
                                  const Rig& rig) {
-  config::Values in_use;
-  for (const Camera& camera : rig.cameras()) {
-    if (camera.pipeline() == nullptr) continue;
-    for (const auto& [key, value] : camera.pipeline()->policy()->settings)
-      in_use[camera.settings().prefix() + key] = value;
-    in_use[camera.settings().prefix() + "ring"] = camera.pipeline()->facts().ring_frames;
-  }
-
   v1::SettingList list;
   if (!request.get().key().empty()) {
     list.set_key(book.full_key(request.get().key(), request.camera()));
@@ -40,7 +45,8 @@ v1::SettingList current_settings(const v1::Request& request, const SettingsBook&
   }
   for (const SettingsBook::Line& line : book.lines(list.key())) {
     const bool is_automatic = std::holds_alternative<std::monostate>(line.value);
-    add(list, line.field, is_automatic ? in_use[line.field.key] : line.value, line.origin)
+    add(list, line.field, is_automatic ? value_in_use(line.field.key, rig) : line.value,
+        line.origin)
         .set_changed(line.is_changed);
   }
   return list;

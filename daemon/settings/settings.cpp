@@ -28,6 +28,18 @@ std::vector<std::string> cameras_in(const config::Entries& entries) {
   return names;
 }
 
+/// With the rules and features that its entries name, all at their defaults.
+CameraSettings blank_camera(const std::string& name, const config::Entries& own) {
+  CameraSettings camera{.name = name};
+  camera.rules = named_rules(own, camera.prefix() + "rule.");
+  for (const std::string& key : config::names_under(own, camera.prefix() + "features."))
+    camera.source.device.features.push_back({key});
+  if (std::ranges::count(camera.rules, manual_cause, &RuleSettings::name) > 0)
+    throw UsageError("{}rule.manual: that name marks events triggered by hand, so choose another",
+                     camera.prefix());
+  return camera;
+}
+
 }  // namespace
 
 config::Schema Settings::schema() {
@@ -65,6 +77,13 @@ std::vector<std::filesystem::path> Settings::open_dirs() const {
 
 bool is_within(std::string_view key, std::string_view table) {
   return key.starts_with(table) && (key.size() == table.size() || key[table.size()] == '.');
+}
+
+config::Entries entries_within(const config::Entries& entries, std::string_view table) {
+  config::Entries found;
+  std::ranges::copy_if(entries, std::back_inserter(found),
+                       [&](const config::Entry& entry) { return is_within(entry.key, table); });
+  return found;
 }
 
 std::string complete_key(const std::string& key, const std::vector<std::string>& cameras,
@@ -109,22 +128,18 @@ GivenSettings gather_settings(const SettingsInput& input) {
   return {entries, kept};
 }
 
-Settings blank_settings(const config::Entries& entries, const std::vector<std::string>& cameras) {
-  Settings settings{.jobs = {.chains = jobs::named_chains(entries)}};
-  for (const std::string& name : cameras) {
-    CameraSettings& camera = settings.cameras.emplace_back(CameraSettings{.name = name});
-    camera.rules = named_rules(entries, camera.prefix() + "rule.");
-    for (const std::string& key : config::names_under(entries, camera.prefix() + "features."))
-      camera.source.device.features.push_back({key});
-    if (std::ranges::count(camera.rules, manual_cause, &RuleSettings::name) > 0)
-      throw UsageError("{}rule.manual: that name marks events triggered by hand, so choose another",
-                       camera.prefix());
-  }
-  return settings;
+config::Schema resolve_camera(CameraSettings& camera, const config::Entries& own) {
+  camera = blank_camera(camera.name, own);
+  config::Schema schema;
+  camera.declare(config::Section(schema, camera.prefix()));
+  config::assign(schema, own);
+  return schema;
 }
 
 Settings resolve_settings(const config::Entries& entries, const std::vector<std::string>& cameras) {
-  Settings settings = blank_settings(entries, cameras);
+  Settings settings{.jobs = {.chains = jobs::named_chains(entries)}};
+  for (const std::string& name : cameras)
+    settings.cameras.push_back(blank_camera(name, entries_within(entries, "camera." + name)));
   config::assign(settings.schema(), entries);
   return settings;
 }

@@ -53,8 +53,8 @@ struct GivenSettings {
 // Each throws UsageError at an unknown key or a wrong value.
 
 GivenSettings gather_settings(const SettingsInput& input);
-/// With the cameras, rules and features that the entries name, all at their defaults.
-Settings blank_settings(const config::Entries& entries, const std::vector<std::string>& cameras);
+/// Works `camera` out anew from its own entries. Returns its schema, which is bound to it.
+config::Schema resolve_camera(CameraSettings& camera, const config::Entries& own);
 Settings resolve_settings(const config::Entries& entries, const std::vector<std::string>& cameras);
 Settings load_settings(const SettingsInput& input);
 
@@ -70,6 +70,8 @@ std::string complete_key(const std::string& key, const std::vector<std::string>&
 
 /// Whether a dotted key is `table`, or under it.
 bool is_within(std::string_view key, std::string_view table);
+
+config::Entries entries_within(const config::Entries& entries, std::string_view table);
 
 /// Logs the settings that the camera's source ignores.
 void warn_of_unused(const CameraSettings& camera);

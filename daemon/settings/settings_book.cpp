@@ -6,6 +6,7 @@
 #include <boost/algorithm/string/split.hpp>
 
 #include "capture/sidecar.hpp"
+#include "processing/jobs/confinement.hpp"
 
 namespace camtrig {
 namespace {
@@ -17,15 +18,6 @@ std::vector<std::string> words_of(std::string_view key) {
   std::vector<std::string> words;
   boost::split(words, key, [](char letter) { return letter == '.'; });
   return words;
-}
-
-bool lies_under(const std::filesystem::path& path, const std::filesystem::path& dir) {
-  std::error_code unreadable;
-  const auto real = [&](const auto& given) {
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(given), unreadable);
-  };
-  const std::filesystem::path within = real(path).lexically_relative(real(dir));
-  return !within.empty() && *within.begin() != "..";
 }
 
 /// The file that a setting has the daemon read, if any.
@@ -56,13 +48,12 @@ bool is_changeable(std::string_view key) {
 std::string camera_of(std::string_view key) { return words_of(key).at(1); }
 
 SettingsBook::SettingsBook(const SettingsInput& input)
-    : given_(std::make_shared<GivenSettings>(gather_settings(input))) {
-  resolve(given_->entries);
-}
+    : given_(std::make_shared<GivenSettings>(gather_settings(input))),
+      settings_(resolve_settings(given_->entries, given_->cameras)) {}
 
 SettingsBook SettingsBook::with(const std::vector<SettingChange>& changes) const {
   SettingsBook book = *this;
-  book.changes_.clear();
+  std::set<std::string> touched;
   // What was set in the place of a removed key, as `below` for `above`, cannot stand beside it.
   std::set<std::string> undone_edits;
   for (const SettingChange& change : changes)
@@ -71,12 +62,13 @@ SettingsBook SettingsBook::with(const std::vector<SettingChange>& changes) const
     require_changeable(change.key, given_->cameras);
     if (change.replaced == given_at(change.key) && !undone_edits.contains(change.time)) {
       book.changes_.push_back(change);
+      touched.insert(camera_of(change.key));
     } else {
       spdlog::warn("the change of {:?} has lapsed, since what it replaced is no longer given",
                    change.key);
     }
   }
-  book.require_open_paths(book.resolve(book.entries()));
+  for (const std::string& camera : touched) book.resolve(camera, {}, "", "");
   return book;
 }
 
@@ -104,26 +96,18 @@ SettingsBook SettingsBook::edited(const Edit& edit, std::set<std::string>& touch
       book.changes_.push_back({key, std::nullopt, given_at(key), edit.who, now});
   }
 
-  // A value is kept as the setting reads it, so that it means the same from any directory.
   config::Entries typed;
   for (const std::string& assignment : edit.assign)
     std::ranges::move(config::parse_assignment(assignment), std::back_inserter(typed));
   if (typed.size() + book.changes_.size() > most_changes)
     throw UsageError("over {} changes are too many: put them into the file", most_changes);
-  config::Entries all = book.entries();
   for (config::Entry& entry : typed) {
     entry.key = admit(entry.key);
     entry.origin = socket_origin;
     entry.base = edit.base;
-    all.push_back(entry);
   }
-  const config::Schema schema = book.resolve(all);
-  for (const config::Entry& entry : typed) {
-    const auto field = std::ranges::find(schema, entry.key, &config::Field::key);
-    book.put({entry.key, field == schema.end() ? "{}" : config::to_text(field->value()),
-              given_at(entry.key), edit.who, now});
-  }
-  book.require_open_paths(schema);
+  for (const std::string& camera : touched)
+    book.resolve(camera, entries_within(typed, "camera." + camera), edit.who, now);
   return book;
 }
 
@@ -152,9 +136,11 @@ std::string SettingsBook::given_at(const std::string& key) const {
   return text;
 }
 
-config::Entries SettingsBook::entries() const {
-  config::Entries all = given_->entries;
+config::Entries SettingsBook::entries(const std::string& camera) const {
+  const std::string table = "camera." + camera;
+  config::Entries all = camera.empty() ? given_->entries : entries_within(given_->entries, table);
   for (const SettingChange& change : changes_) {
+    if (!camera.empty() && !is_within(change.key, table)) continue;
     if (!change.value) {
       std::erase_if(all,
                     [&](const config::Entry& entry) { return is_within(entry.key, change.key); });
@@ -168,28 +154,32 @@ config::Entries SettingsBook::entries() const {
   return all;
 }
 
-config::Schema SettingsBook::resolve(const config::Entries& all) {
-  settings_ = blank_settings(all, given_->cameras);
-  config::Schema schema = settings_.schema();
-  config::assign(schema, all);
-  return schema;
+void SettingsBook::resolve(const std::string& camera, const config::Entries& typed,
+                           const std::string& who, const std::string& time) {
+  config::Entries all = entries(camera);
+  all.insert(all.end(), typed.begin(), typed.end());
+  const config::Schema schema =
+      resolve_camera(*std::ranges::find(settings_.cameras, camera, &CameraSettings::name), all);
+  // A value is kept as the setting reads it, so that it means the same from any directory.
+  for (const config::Entry& entry : typed) {
+    const auto field = std::ranges::find(schema, entry.key, &config::Field::key);
+    put({entry.key, field == schema.end() ? "{}" : config::to_text(field->value()),
+         given_at(entry.key), who, time});
+  }
+  require_open_paths(schema);
 }
 
 void SettingsBook::require_open_paths(const config::Schema& schema) const {
-  const auto may_name_a_file = [](const SettingChange& change) {
-    return change.value && change.value->starts_with('"');
-  };
-  if (std::ranges::none_of(changes_, may_name_a_file)) return;
   const std::vector<std::filesystem::path> dirs = settings_.open_dirs();
-  for (const config::Field& field : schema) {
-    const auto is_own = [&](const SettingChange& change) {
-      return change.key == field.key && change.value;
-    };
-    const auto file = std::ranges::any_of(changes_, is_own) ? file_named_by(field) : std::nullopt;
-    if (file && std::ranges::none_of(dirs, [&](const auto& dir) { return lies_under(*file, dir); }))
+  for (const SettingChange& change : changes_) {
+    if (!change.value || !change.value->starts_with('"')) continue;
+    const auto field = std::ranges::find(schema, change.key, &config::Field::key);
+    const auto file = field == schema.end() ? std::nullopt : file_named_by(*field);
+    if (file &&
+        std::ranges::none_of(dirs, [&](const auto& dir) { return jobs::lies_under(*file, dir); }))
       throw Forbidden(
           "{} = {:.200}: over the socket, a path must lie under recording.dir or jobs.roots",
-          field.key, *file);
+          change.key, *file);
   }
 }
 
@@ -199,9 +189,15 @@ std::string SettingsBook::full_key(const std::string& key, const std::string& ca
 
 std::vector<SettingsBook::Line> SettingsBook::lines(const std::string& key) const {
   Settings copy = settings_;
+  // Most keys concern one camera, and each other would cost as much again.
+  const auto holds_key = [&](const std::string& name) { return is_within(key, "camera." + name); };
+  const auto owner = std::ranges::find_if(given_->cameras, holds_key);
+  const std::string only = owner == given_->cameras.end() ? "" : *owner;
+  if (!only.empty())
+    std::erase_if(copy.cameras, [&](const CameraSettings& camera) { return camera.name != only; });
   const config::Schema schema = copy.schema();
   std::map<std::string, std::string> origins;
-  for (const config::Entry& entry : entries()) origins[entry.key] = entry.origin;
+  for (const config::Entry& entry : entries(only)) origins[entry.key] = entry.origin;
   std::vector<Line> found;
   for (const config::Field& field : schema) {
     if (!key.empty() && !is_within(field.key, key)) continue;

@@ -33,7 +33,7 @@ class SettingsBook {
  public:
   explicit SettingsBook(const SettingsInput& input);
 
-  /// With these changes in place of its own, less those that have lapsed. Those are logged.
+  /// With these changes after its own, less those that have lapsed. Those are logged.
   SettingsBook with(const std::vector<SettingChange>& changes) const;
 
   struct Edit {
@@ -62,9 +62,11 @@ class SettingsBook {
  private:
   std::string given_at(const std::string& key) const;
   void put(SettingChange change);
-  config::Entries entries() const;
-  /// Returns the schema of the new settings.
-  config::Schema resolve(const config::Entries& all);
+  /// Those of a camera, or of all and the daemon if the name is empty.
+  config::Entries entries(const std::string& camera) const;
+  /// Works a camera out anew, and keeps what was `typed` for it as changes.
+  void resolve(const std::string& camera, const config::Entries& typed, const std::string& who,
+               const std::string& time);
   void require_open_paths(const config::Schema& schema) const;
 
   std::shared_ptr<const GivenSettings> given_;

@@ -33,10 +33,11 @@ SettingsBook with_saved_changes(SettingsBook book, Refusals& refused) {
   for (const std::string& camera : book.settings().camera_names()) {
     if (refused.contains(camera)) continue;
     try {
-      std::vector<SettingChange> changes = book.changes();
-      std::ranges::move(read_changes(dir, camera), std::back_inserter(changes));
-      book = book.with(changes);
-      if (book.changes().size() < changes.size()) write_changes(dir, camera, book.changes());
+      const std::vector<SettingChange> saved = read_changes(dir, camera);
+      if (saved.empty()) continue;
+      const std::size_t if_none_lapses = book.changes().size() + saved.size();
+      book = book.with(saved);
+      if (book.changes().size() < if_none_lapses) write_changes(dir, camera, book.changes());
     } catch (const UsageError& error) {
       refused[camera] = error.what();
     }

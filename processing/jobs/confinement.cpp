@@ -40,6 +40,10 @@ bool is_daemons_kind(const fs::path& file) {
 
 }  // namespace
 
+bool lies_under(const fs::path& path, const fs::path& folder) {
+  return contains(without_links(folder), without_links(path));
+}
+
 Confinement::Confinement(const Setup& setup)
     : recordings_(without_links(setup.recording_dirs)),
       roots_(without_links(setup.settings.roots)),

@@ -7,6 +7,9 @@
 
 namespace camtrig::jobs {
 
+/// Whether `path` leads to `folder` or into it, once links are followed.
+bool lies_under(const std::filesystem::path& path, const std::filesystem::path& folder);
+
 /// Where jobs may read and write, as the file system stands now. Each check throws UsageError, or
 /// returns the path made absolute and free of symbolic links. A relative one starts at the
 /// recordings.

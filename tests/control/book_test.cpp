@@ -99,11 +99,13 @@ TEST(Book, KeepsTheSocketFromCommandsDirectoriesWiringAndOtherFiles) {
   const TempDir dir;
   std::filesystem::create_directory(dir / "out");
   std::filesystem::create_directory_symlink(dir.path(), dir / "out/link");
+  std::filesystem::create_symlink(dir / "later", dir / "out/dangling");
   const SettingsBook book = book_of({"recording.dir=" + (dir / "out").string()});
   for (const char* assignment :
        {"recording.dir=x", "recording={dir='x'}", "hooks.on_alarm=['x']", "control.listen=1",
         "output.udp=9", "camera={main={input={udp=9}}}", "source=file:secret",
         "source=file:out/../secret", "source=file:out/link/secret", "source=file:outside/secret",
+        "source=file:out/absent/../link/secret", "source=file:out/dangling",
         "rule.laser.reference=secret"})
     EXPECT_NE(
         error_of<Forbidden>([&] { edited(book, {.assign = {assignment}, .base = dir.path()}); }),
