@@ -12,14 +12,15 @@ camtrig_library(daemon
   cli/run.cpp cli/scan.cpp cli/scan_tables.cpp cli/serve.cpp cli/settings_reference.cpp
   cli/stages.cpp
   client/client.cpp client/phrases.cpp client/recordings.cpp client/tuning.cpp client/watching.cpp
-  control/call.cpp control/control_settings.cpp control/credentials.cpp control/library.cpp
-  control/messages.cpp control/metrics.cpp control/pictures.cpp control/previews.cpp
-  control/service.cpp control/setting_list.cpp control/subscriptions.cpp control/takes.cpp
+  control/call.cpp control/control_settings.cpp control/credentials.cpp control/event_index.cpp
+  control/library.cpp control/messages.cpp control/metrics.cpp control/pictures.cpp
+  control/previews.cpp control/service.cpp control/setting_list.cpp control/subscriptions.cpp
+  control/takes.cpp
   control/net/connection.cpp control/net/server.cpp control/net/web.cpp control/net/web_socket.cpp
   doctor/checks.cpp doctor/machine.cpp doctor/needs.cpp
   readings/glimpses.cpp readings/meters.cpp readings/readings_log.cpp readings/readings_queue.cpp
   readings/readings_table.cpp
-  rig/awaited_camera.cpp rig/camera.cpp rig/camera_log.cpp rig/rig.cpp
+  rig/camera.cpp rig/camera_log.cpp rig/camera_opening.cpp rig/rig.cpp rig/session.cpp
   settings/change_file.cpp settings/settings.cpp settings/settings_book.cpp settings/tuner.cpp
   watch/hooks.cpp watch/journal.cpp watch/service_manager.cpp watch/watchkeeper.cpp
   wiring/gpio.cpp wiring/harness.cpp wiring/inputs.cpp wiring/outputs.cpp wiring/udp.cpp

@@ -5,16 +5,17 @@
 #include "daemon/control/metrics.hpp"
 #include "daemon/signals.hpp"
 
-// Requests come from the network's thread through the inbox. This thread answers them, or passes
-// what may wait for a disk to a worker. Between them it tends the cameras, and tells their news to
-// the log, the journal, the hooks and the subscribers.
+// Requests, signals and word of a camera's news come through the inbox. This thread answers a
+// request, or passes it to a worker if it may have to wait. Between them it tends the cameras, and
+// tells their news to the log, the journal, the hooks and the subscribers.
 
 namespace camtrig {
 namespace {
 
 using namespace std::chrono_literals;
 
-constexpr auto time_between_tendings = 25ms;
+/// However much news there is.
+constexpr auto least_time_between_tendings = 3ms;
 
 }  // namespace
 
@@ -35,7 +36,9 @@ Daemon::Daemon(SettingsBook book, DaemonOptions options)
            {[this](const std::string& camera, const Notice& notice) { note(camera, notice); },
             [this](const std::string& camera, const ReadingsSummary& readings) {
               service_.subscriptions().note_readings(camera, readings);
-            }}),
+            },
+            [this](const std::string& camera) { service_.takes().note_end(camera); },
+            [this] { inbox_.post([] {}); }}),
       journal_(book.settings().state_dir()),
       watchkeeper_([this](const v1::JournalEntry& entry) { note(entry); }),
       tuner_(std::move(book), rig_, !options_.is_demo),
@@ -45,16 +48,23 @@ Daemon::Daemon(SettingsBook book, DaemonOptions options)
 Daemon::~Daemon() { server_.stop(); }
 
 void Daemon::run(const std::function<bool()>& is_done) {
-  const Idle idle = [this] { turn(); };
+  const Idle idle = [this] {
+    hurry();
+    turn();
+  };
+  const std::jthread relay = relay_requests([this](Request request) {
+    inbox_.post([this, request] {
+      stop_wanted_ |= request == Request::stop;
+      reload_wanted_ |= request == Request::reload;
+    });
+  });
   if (const auto since = journal_.last_alive()) watchkeeper_.note_downtime(*since);
   rig_.start();
   server_.start();
   ServiceManager::note_ready();
-  while (!is_done()) {
-    const Request request = next_request();
-    if (request == Request::stop) break;
-    if (request == Request::reload) reload(idle);
-    if (!service_.change_settings(idle)) turn();
+  while (!is_done() && !stop_wanted_) {
+    if (std::exchange(reload_wanted_, false)) reload(idle);
+    service_.change_settings(idle) ? hurry() : turn();
   }
 
   spdlog::info("stopping, once all that is held is saved");
@@ -67,13 +77,19 @@ void Daemon::run(const std::function<bool()>& is_done) {
 }
 
 void Daemon::turn() {
-  inbox_.run_one(service_.takes().is_urgent() ? Clock::now() + 200us : next_tending_);
-  if (Clock::now() >= next_tending_) tend();
-  service_.takes().tend();
+  const bool is_due = Clock::now() >= next_tending_;
+  const bool did_task = inbox_.run_one(next_tending_);
+  if (is_due || !did_task) return tend();
+  // The task may have left something to tend.
+  hurry();
+}
+
+void Daemon::hurry() {
+  next_tending_ = std::min(next_tending_, last_tending_ + least_time_between_tendings);
 }
 
 void Daemon::tend() {
-  next_tending_ = Clock::now() + time_between_tendings;
+  last_tending_ = Clock::now();
   rig_.tend();
   if (!stopping_) {
     for (const Camera& camera : rig_.cameras())
@@ -84,10 +100,10 @@ void Daemon::tend() {
   journal_.tend();
   tuner_.tend();
   jobs_.tend();
-  service_.subscriptions().tend(
-      rig_, [this](const control::Call& call) { return service_.status_for(call); });
+  service_.tend();
   service_manager_.tend(rig_);
   spdlog::default_logger()->flush();
+  next_tending_ = std::min(last_tending_ + rig_.pace(), service_.subscriptions().next_due());
 }
 
 void Daemon::reload(const Idle& idle) {
@@ -122,7 +138,6 @@ void Daemon::note(const v1::JournalEntry& entry) {
 
 std::map<std::string, std::string> Daemon::shared_alarms() const {
   std::map<std::string, std::string> alarms = rig_.store().alarms();
-
   for (const std::string& fault : {journal_.fault(), tuner_.fault()})
     if (!fault.empty()) alarms["state_unsaved"] = fault;
   return alarms;

@@ -34,8 +34,10 @@ class Daemon {
  private:
   using Clock = std::chrono::steady_clock;
 
-  /// Serves one request, or waits a moment for one, and tends all that is due.
+  /// Waits for a task until the next tending, and does whichever is due.
   void turn();
+  /// Brings the next tending forward.
+  void hurry();
   void tend();
   void reload(const Idle& idle);
   void note(const std::string& camera, const Notice& notice);
@@ -44,8 +46,10 @@ class Daemon {
   const Settings& settings() const { return tuner_.book().settings(); }
 
   DaemonOptions options_;
-
+  bool stop_wanted_ = false;
+  bool reload_wanted_ = false;
   bool stopping_ = false;
+  Clock::time_point last_tending_;
   Clock::time_point next_tending_;
 
   // Each is destroyed before those above it, which it may use.

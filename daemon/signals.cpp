@@ -13,6 +13,13 @@ sigset_t deferred() {
   return signals;
 }
 
+Request await_request(const timespec* patience) {
+  const sigset_t signals = deferred();
+  const int signal = sigtimedwait(&signals, nullptr, patience);
+  if (signal < 0) return Request::none;
+  return signal == SIGHUP ? Request::reload : Request::stop;
+}
+
 }  // namespace
 
 void defer_signals() {
@@ -23,11 +30,17 @@ void defer_signals() {
 }
 
 Request next_request() {
-  const sigset_t signals = deferred();
-  const timespec timeout{};
-  const int signal = sigtimedwait(&signals, nullptr, &timeout);
-  if (signal < 0) return Request::none;
-  return signal == SIGHUP ? Request::reload : Request::stop;
+  const timespec no_time{};
+  return await_request(&no_time);
+}
+
+std::jthread relay_requests(std::function<void(Request)> tell) {
+  return std::jthread([tell = std::move(tell)](const std::stop_token& stop) {
+    const std::stop_callback wake(stop, [self = pthread_self()] { pthread_kill(self, SIGHUP); });
+    for (Request request = await_request(nullptr); !stop.stop_requested();
+         request = await_request(nullptr))
+      tell(request);
+  });
 }
 
 }  // namespace camtrig

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <thread>
 
 namespace camtrig {
 
@@ -12,5 +14,8 @@ void defer_signals();
 
 /// Never waits.
 Request next_request();
+
+/// Calls `tell` with each request as it comes, on a thread that lasts as long as the result.
+std::jthread relay_requests(std::function<void(Request)> tell);
 
 }  // namespace camtrig

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
+#include <functional>
 #include <mutex>
 #include <utility>
 #include <vector>
@@ -14,6 +15,9 @@ namespace camtrig {
 /// Where a pipeline's threads leave notices and counts, so that none of them waits for a log.
 class Noticeboard {
  public:
+  /// `on_notice` is called at the first notice after each `take`.
+  explicit Noticeboard(std::function<void()> on_notice) : on_notice_(std::move(on_notice)) {}
+
   void post(Notice notice) {
     const auto* event = std::get_if<Event>(&notice);
     if (event != nullptr && !event->unsaved_because.empty()) ++unsaved_events;
@@ -28,12 +32,15 @@ class Noticeboard {
     }
     notices_.push_back(std::move(notice));
     posted_.notify_one();
+    if (notices_.size() == 1) on_notice_();
   }
 
   /// Those posted since the last call; waits up to `patience` for one.
   std::vector<Notice> take(std::chrono::milliseconds patience) {
     std::unique_lock lock(mutex_);
-    posted_.wait_for(lock, patience, [this] { return !notices_.empty(); });
+    // Even a wait of no time would sleep.
+    if (patience.count() > 0)
+      posted_.wait_for(lock, patience, [this] { return !notices_.empty(); });
     return std::exchange(notices_, {});
   }
 
@@ -64,6 +71,7 @@ class Noticeboard {
   std::atomic<std::int64_t> heartbeat = 0;
 
  private:
+  std::function<void()> on_notice_;
   mutable std::mutex mutex_;
   std::condition_variable posted_;
   std::vector<Notice> notices_;

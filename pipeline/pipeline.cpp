@@ -15,7 +15,8 @@ struct Pipeline::Parts {
       : settings(std::move(first_settings)),
         source(std::move(opened)),
         observe_sums(options.observe_sums),
-        tunings(options.earlier_settings) {
+        tunings(options.earlier_settings),
+        board(std::move(options.on_notice)) {
     Tuning tuning = make_tuning(settings, source->info(), ++tunings);
     backend.emplace(settings.backend, source->info());
     use = {source->info(), options.archive != nullptr, backend->is_gpu()};
@@ -247,11 +248,11 @@ std::shared_ptr<const EventPolicy> Pipeline::policy() const { return parts_->app
 
 std::span<const Rule> Pipeline::rules() const { return parts_->applied->rules; }
 
-std::vector<std::byte> Pipeline::background(std::size_t rule) {
+std::future<std::vector<std::byte>> Pipeline::background(std::size_t rule) {
   const auto copy = [&decider = *parts_->decider, rule](FrameNumber) {
     return decider.analyser().background(rule);
   };
-  return parts_->ask(0, copy).get();
+  return parts_->ask(0, copy);
 }
 
 const Pipeline::Facts& Pipeline::facts() const { return parts_->facts; }

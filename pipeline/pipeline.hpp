@@ -19,6 +19,8 @@ namespace camtrig {
 struct PipelineOptions {
   std::unique_ptr<Archive> archive;  ///< Without one, events are only listed.
   FrameObserver observer;
+  /// Called on any thread when `take_notices` has something new. It must not wait.
+  std::function<void()> on_notice = [] {};
   bool observe_sums = false;  ///< Each rule's report is its raw sums, and nothing is judged.
   std::shared_ptr<Group> group = std::make_shared<Group>();  ///< What else may trigger it.
   // For a camera whose numbers go on from an earlier pipeline.
@@ -66,7 +68,7 @@ class Pipeline {
   std::shared_ptr<const EventPolicy> policy() const;
   std::span<const Rule> rules() const;
   /// A copy of what one of those has learnt; empty if it learns nothing. Analysis waits for it.
-  std::vector<std::byte> background(std::size_t rule);
+  std::future<std::vector<std::byte>> background(std::size_t rule);
 
   /// A frame's number, or its time.
   using Moment = std::variant<FrameNumber, UtcTime>;

@@ -34,6 +34,11 @@ std::map<std::string, std::string> Status::alarms() const {
       raised["rule_stuck"] =
           fmt::format("rule {} is stuck true, and cannot fire until it turns false", detail);
       break;
+    case State::hung:
+      raised["analysis_hung"] =
+          "no frame has been judged for seconds, since the analysis does not return: restart "
+          "camtrig";
+      break;
     case State::lost: raised["camera_lost"] = detail; break;
     case State::failed: raised["failed"] = detail; break;
     case State::ended:

@@ -15,7 +15,7 @@ namespace camtrig {
 
 /// Only an `armed` camera is sure to fire on every rule. A `spent` one has made its `max_events`.
 /// One that is `starting` has no pipeline yet. A `lost` one is absent, silent or held by another
-/// program, and is being reconnected.
+/// program, and is being reconnected. One is `hung` when its owner finds no heartbeat.
 enum class State : std::uint8_t {
   starting,
   learning,
@@ -24,13 +24,15 @@ enum class State : std::uint8_t {
   no_rule,
   spent,
   stuck,
+  hung,
   lost,
   ended,
   failed
 };
 
-inline constexpr std::array state_names{"starting", "learning", "armed", "disarmed", "no_rule",
-                                        "spent",    "stuck",    "lost",  "ended",    "failed"};
+inline constexpr std::array state_names{"starting", "learning", "armed", "disarmed",
+                                        "no_rule",  "spent",    "stuck", "hung",
+                                        "lost",     "ended",    "failed"};
 
 constexpr bool is_final(State state) { return state == State::ended || state == State::failed; }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "core/region.hpp"
 
 namespace camtrig {
@@ -9,6 +11,11 @@ struct CellGrid {
   /// A cell's sums. Adding the bytes of a level apart keeps each sum within 32 bits.
   enum Sum : unsigned char { low_bytes, high_bytes, saturated_pixels, sums_per_cell };
   static constexpr int max_cell_pixels = 1 << 24;
+
+  /// Of the levels of a cell with these sums.
+  static constexpr double total(const std::uint32_t* sums) {
+    return sums[low_bytes] + 256.0 * sums[high_bytes];
+  }
 
   Region region;
   int columns = 1;

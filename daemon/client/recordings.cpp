@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <deque>
 #include <nlohmann/json.hpp>
 
 #include "capture/sidecar.hpp"
@@ -53,6 +54,23 @@ void fetch(Client& client, const fs::path& path, bool shows_progress) {
   });
 }
 
+/// Oldest first. Without --last, all of them.
+std::deque<v1::Event> fetch_events(const Arguments& arguments) {
+  constexpr std::uint32_t longest_page = 10'000;
+  const std::size_t wanted = arguments.last == 0 ? SIZE_MAX : arguments.last;
+  Client client(arguments);
+  v1::Request request;
+  request.mutable_events()->set_last(std::min<std::size_t>(wanted, longest_page));
+  std::deque<v1::Event> all;
+  while (true) {
+    v1::EventList page = std::move(*client.ask(request).mutable_events());
+    for (int i = page.events_size() - 1; i >= 0 && all.size() < wanted; --i)
+      all.push_front(std::move(*page.mutable_events(i)));
+    if (!page.has_earlier() || page.events().empty() || all.size() == wanted) return all;
+    request.mutable_events()->set_before(all.front().time());
+  }
+}
+
 }  // namespace
 
 void trigger(const Arguments& arguments) {
@@ -85,29 +103,17 @@ void record(const Arguments& arguments) {
 }
 
 void events(const Arguments& arguments) {
-  v1::Request request;
-  request.mutable_events()->set_last(arguments.last);
-  Client client(arguments);
-  // Without --last they are all listed, a page at a time from the newest.
-  std::vector<v1::EventList> pages;
-  do {
-    pages.insert(pages.begin(), client.ask(request).events());
-    if (pages.front().has_earlier())
-      request.mutable_events()->set_before(pages.front().events(0).time());
-  } while (arguments.last == 0 && pages.front().has_earlier());
-
-  Json list = Json::array();
-  for (const v1::EventList& page : pages) {
-    for (const v1::Event& event : page.events()) {
-      if (arguments.json) {
-        list.push_back(event_json(event));
-      } else {
-        fmt::print("{}\n", describe(event));
-      }
-    }
+  const std::deque<v1::Event> all = fetch_events(arguments);
+  if (!arguments.json) {
+    for (const v1::Event& event : all) fmt::print("{}\n", describe(event));
+    if (all.empty()) fmt::print("No events yet.\n");
+    return;
   }
-  if (arguments.json) return print_json({{"events", list}});
-  if (pages.back().events().empty()) fmt::print("No events yet.\n");
+  // One by one, since a tree of them all would take several times the memory.
+  fmt::print(R"({{"events":[)");
+  for (const v1::Event& event : all)
+    fmt::print("{}{}", &event == &all.front() ? "" : ",", json_text(event_json(event)));
+  fmt::print("]}}\n");
 }
 
 void download(const Arguments& arguments) {

@@ -2,6 +2,7 @@
 
 #include <boost/locale/encoding_utf.hpp>
 
+#include "daemon/rig/camera.hpp"
 #include "daemon/settings/settings_book.hpp"
 
 namespace camtrig::control {
@@ -44,6 +45,8 @@ void Call::fail() const {
     throw;
   } catch (const Refusal& error) {
     describe(error.code, error);
+  } catch (const Unavailable& error) {
+    describe(v1::Error::UNAVAILABLE, error);
   } catch (const Forbidden& error) {
     describe(v1::Error::FORBIDDEN, error);
   } catch (const UsageError& error) {

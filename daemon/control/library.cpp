@@ -1,15 +1,12 @@
 #include "daemon/control/library.hpp"
 
 #include <fcntl.h>
+#include <spdlog/spdlog.h>
 
 #include <algorithm>
-#include <fstream>
-#include <nlohmann/json.hpp>
 
-#include "capture/sidecar.hpp"
 #include "core/file.hpp"
 #include "daemon/control/call.hpp"
-#include "daemon/control/messages.hpp"
 #include "daemon/control/pictures.hpp"
 #include "formats/cine_reader.hpp"
 
@@ -19,61 +16,40 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t chunk_bytes = 1 << 20;
-constexpr std::string_view exports_folder = "exports";
+/// The page has its jobs write here.
+constexpr std::string_view downloads_folder = "page_downloads";
 
-bool is_plain_file(const fs::path& path) {
+/// Hidden files are a job's drafts, and a link could lead anywhere.
+bool is_download(const fs::path& path) {
   std::error_code absent;
-  return fs::is_regular_file(fs::symlink_status(path, absent));
-}
-
-std::optional<v1::Event> read_event(const fs::path& recording) {
-  if (!is_plain_file(sidecar_path(recording))) return std::nullopt;
-  try {
-    return event_message(Json::parse(std::ifstream(sidecar_path(recording))),
-                         fs::absolute(recording));
-  } catch (const Json::exception&) {
-    return std::nullopt;
-  }
+  return !path.filename().native().starts_with('.') && is_plain_file(path) &&
+         fs::is_directory(fs::symlink_status(path.parent_path(), absent));
 }
 
 }  // namespace
 
 std::size_t how_many(std::uint32_t last) { return last == 0 ? 1000 : std::min(last, 10'000U); }
 
-/// A recording never changes once it has its name, and its sidecar has that first.
-void Library::refresh() {
-  decltype(known_) found;
-  for (const fs::path& dir : dirs_) {
-    std::error_code unreadable;
-    for (const fs::directory_entry& file : fs::directory_iterator(dir, unreadable)) {
-      if (file.path().extension() != ".cine") continue;
-      if (!found.insert(known_.extract(file.path())).inserted)
-        found[file.path()] = read_event(file.path());
-    }
-  }
-  known_ = std::move(found);
-}
-
 v1::EventList Library::list(const v1::ListEvents& request, const std::string& camera,
                             const std::vector<v1::Event>& unsaved) {
-  refresh();
-  std::vector<const v1::Event*> events;
-  const auto add = [&](const v1::Event& event) {
-    if ((camera.empty() || event.camera() == camera) &&
-        (request.before().empty() || event.time() < request.before()))
-      events.push_back(&event);
+  const auto is_wanted = [&](const v1::Event& event) {
+    return (camera.empty() || event.camera() == camera) &&
+           (request.before().empty() || event.time() < request.before());
   };
-  for (const auto& [path, event] : known_)
-    if (event) add(*event);
-  for (const v1::Event& event : unsaved) add(event);
+  const std::size_t count = how_many(request.last());
+  auto [events, has_earlier] = index_.newest(count, request.before(), is_wanted);
+  for (const v1::Event& event : unsaved)
+    if (is_wanted(event)) events.push_back(&event);
   std::ranges::sort(events, {}, [](const v1::Event* event) {
     return std::tie(event->time(), event->camera(), event->path());
   });
 
+  // Events of one instant, as a group makes them, stay together: the next page starts before it.
+  std::size_t first = events.size() - std::min(events.size(), count);
+  while (first > 0 && events[first - 1]->time() == events[first]->time()) --first;
   v1::EventList list;
-  const std::size_t count = std::min(events.size(), how_many(request.last()));
-  list.set_has_earlier(count < events.size());
-  for (const v1::Event* event : std::span(events).last(count)) *list.add_events() = *event;
+  list.set_has_earlier(has_earlier || first > 0);
+  for (const v1::Event* event : std::span(events).subspan(first)) *list.add_events() = *event;
   return list;
 }
 
@@ -91,14 +67,22 @@ fs::path Library::find(const std::string& name) const {
   throw Refusal(v1::Error::NOT_FOUND, "there is no recording {:?}", name.substr(0, 200));
 }
 
-/// Hidden files are a job's drafts.
-fs::path Library::find_export(const std::string& name) const {
+fs::path Library::find_download(const std::string& name) const {
   const fs::path path = dirs_.front() / name;
-  std::error_code absent;
-  if (name.find('\0') != std::string::npos || path.filename().native().starts_with('.') ||
-      !fs::is_directory(fs::symlink_status(path.parent_path(), absent)) || !is_plain_file(path))
+  if (name.find('\0') != std::string::npos || !is_download(path))
     throw Refusal(v1::Error::NOT_FOUND, "there is no file {:?}", name.substr(0, 200));
   return path;
+}
+
+void Library::sweep_downloads(std::chrono::minutes life) const {
+  const auto oldest = fs::file_time_type::clock::now() - life;
+  std::error_code absent;
+  for (fs::directory_iterator file(dirs_.front() / downloads_folder, absent); file != end(file);
+       file.increment(absent)) {
+    std::error_code gone;
+    if (is_download(*file) && file->last_write_time(gone) < oldest && fs::remove(*file, gone))
+      spdlog::info("deleted {}, which was there only to be downloaded", file->path().native());
+  }
 }
 
 v1::Picture Library::read_frame(const v1::ReadFrame& request) const {
@@ -116,8 +100,8 @@ v1::Picture Library::read_frame(const v1::ReadFrame& request) const {
 
 v1::Chunk Library::download(const v1::Download& request) const {
   const std::string& name = request.name();
-  const bool is_export = fs::path(name).parent_path() == exports_folder;
-  const File file(is_export ? find_export(name) : find(name), O_RDONLY | O_NOFOLLOW);
+  const bool is_recording = fs::path(name).parent_path() != downloads_folder;
+  const File file(is_recording ? find(name) : find_download(name), O_RDONLY | O_NOFOLLOW);
   v1::Chunk chunk;
   chunk.set_size(static_cast<std::int64_t>(file.size()));
   if (request.offset() < 0 || request.offset() > chunk.size())

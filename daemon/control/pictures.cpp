@@ -25,23 +25,21 @@ Region region_of(const v1::Snapshot& part, const FrameLayout& layout) {
 
 }  // namespace
 
-std::shared_ptr<const FrameCopy> copy_frame(const Camera& camera, FrameNumber latest) {
-  Pipeline* pipeline = camera.pipeline();
-  if (pipeline == nullptr) return nullptr;
-  const FrameLayout& layout = pipeline->facts().source.layout;
+std::shared_ptr<const FrameCopy> copy_frame(Session& session, FrameNumber latest) {
+  Pipeline& pipeline = session.pipeline();
+  const FrameLayout& layout = pipeline.facts().source.layout;
   const auto copy = std::make_shared<FrameCopy>(
-      FrameCopy{camera.name(), {}, layout, std::vector<std::byte>(Arena::slot_bytes(layout))});
-  const bool found = pipeline->look_at(latest, [&](const FrameView& view) {
+      FrameCopy{session.camera(), {}, layout, std::vector<std::byte>(Arena::slot_bytes(layout))});
+  const bool found = pipeline.look_at(latest, [&](const FrameView& view) {
     copy->stamp = view.stamp;
     std::memcpy(copy->pixels.data(), view.pixels, layout.bytes());
   });
   return found ? copy : nullptr;
 }
 
-std::shared_ptr<const FrameCopy> require_newest_frame(const Camera& camera) {
-  std::shared_ptr<const FrameCopy> frame = copy_frame(camera);
-  if (!frame)
-    throw Refusal(v1::Error::UNAVAILABLE, "camera {} has sent no frame yet", camera.name());
+std::shared_ptr<const FrameCopy> require_newest_frame(Session& session) {
+  std::shared_ptr<const FrameCopy> frame = copy_frame(session);
+  if (!frame) throw Unavailable("camera {} has sent no frame yet", session.camera());
   return frame;
 }
 

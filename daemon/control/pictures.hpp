@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "daemon/rig/camera.hpp"
 #include "daemon/control/call.hpp"
+#include "daemon/rig/camera.hpp"
 
 namespace camtrig::control {
 
@@ -20,11 +20,13 @@ struct FrameCopy {
 
 constexpr std::uint32_t usual_bins = 256;
 
-/// The newest that is no later than `latest`, or null if the camera has none. Main thread.
+// These two wait for the deciding thread, and so are for the session's painter.
+
+/// The newest that is no later than `latest`, or null if the camera has none.
 std::shared_ptr<const FrameCopy> copy_frame(
-    const Camera& camera, FrameNumber latest = std::numeric_limits<FrameNumber>::max());
-/// Throws Refusal if the camera has none.
-std::shared_ptr<const FrameCopy> require_newest_frame(const Camera& camera);
+    Session& session, FrameNumber latest = std::numeric_limits<FrameNumber>::max());
+/// Throws Unavailable if the camera has none.
+std::shared_ptr<const FrameCopy> require_newest_frame(Session& session);
 
 /// Throws UsageError if `part` lies outside the frame.
 v1::Picture picture_message(const FrameCopy& frame, const v1::Snapshot& part);

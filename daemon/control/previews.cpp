@@ -6,7 +6,11 @@
 namespace camtrig::control {
 namespace {
 
-constexpr std::chrono::milliseconds least_time_shared(25);
+using Clock = std::chrono::steady_clock;
+
+constexpr Clock::duration least_time_shared = std::chrono::milliseconds(25);
+/// A copy may also have waited for a camera that hung.
+constexpr Clock::duration most_time_shared = std::chrono::seconds(2);
 constexpr int rest_per_copying_time = 10;
 
 void put(const Region& region, google::protobuf::RepeatedField<std::int32_t>& numbers) {
@@ -19,8 +23,7 @@ void add_cells(const Rule& rule, std::span<const std::uint32_t> report, v1::Sigh
   sighting.set_columns(grid.columns);
   for (int row = 0; row < grid.rows; ++row) {
     for (int column = 0; column < grid.columns; ++column) {
-      const auto sums = report.subspan(grid.first_sum(column, row));
-      const double total = sums[CellGrid::low_bytes] + 256.0 * sums[CellGrid::high_bytes];
+      const double total = CellGrid::total(&report[grid.first_sum(column, row)]);
       const auto pixels =
           static_cast<double>(unmasked_pixels(rule.region, rule.mask, grid.cell(column, row)));
       sighting.add_cells(pixels > 0 ? static_cast<float>(total / pixels) : NAN);
@@ -57,64 +60,66 @@ v1::Preview sightings_in(const Glimpse& glimpse, const Pipeline& pipeline) {
   return preview;
 }
 
-void add_background(std::vector<std::byte> block, const HistogramSettings& settings,
+void add_background(std::vector<std::byte> block, const HistogramScorer& scorer,
                     v1::Histogram& histogram) {
   Carver carver(block.data());
-  const HistogramBackground past(carver, settings.bins);
+  const HistogramBackground past = scorer.carve(carver);
   if (block.size() < carver.used() || past.epoch->learnt == 0) return;
-  for (int bin = 0; bin < settings.bins; ++bin) {
-    const double deviation = std::sqrt(std::max(past.variance[bin], past.mean[bin]));
+  for (int bin = 0; bin < scorer.bins; ++bin) {
     histogram.add_background(past.mean[bin]);
-    histogram.add_tolerance(
-        static_cast<float>(std::max<double>(settings.sigmas * deviation, settings.min_pixels)));
+    histogram.add_tolerance(std::sqrt(scorer.squared_limit(past, bin)));
   }
 }
 
 }  // namespace
 
-const Previews::Shared& Previews::recent(const Camera& camera) {
-  Shared& shared = by_camera_[camera.name()];
-  const Clock::time_point start = Clock::now();
-  Pipeline* pipeline = camera.pipeline();
-  if (start < shared.expiry && pipeline != nullptr &&
-      pipeline->facts().source.layout == shared.frame->layout)
-    return shared;
-
+std::function<const Previews::Shared&()> Previews::recent(const Camera& camera) {
+  Session& session = camera.session();
   const Glimpse& glimpse = camera.meters().glimpse();
-  std::shared_ptr<const FrameCopy> frame = copy_frame(camera, glimpse.frame);
-  // With a short `pre`, the frame that the glimpse is of may be gone.
-  shared.frame = frame ? std::move(frame) : require_newest_frame(camera);
-  shared.sightings = std::make_shared<v1::Preview>(sightings_in(glimpse, *pipeline));
-  shared.expiry = start + std::max<Clock::duration>(least_time_shared,
-                                                    rest_per_copying_time * (Clock::now() - start));
-  return shared;
+  std::shared_ptr<Shared>& shared = by_camera_[camera.name()];
+  if (!shared) shared = std::make_shared<Shared>();
+  return [&session, shared, latest = glimpse.frame,
+          sightings = sightings_in(glimpse, session.pipeline())]() -> const Shared& {
+    const Clock::time_point start = Clock::now();
+    if (start < shared->expiry && shared->frame->layout == session.pipeline().facts().source.layout)
+      return *shared;
+    std::shared_ptr<const FrameCopy> frame = copy_frame(session, latest);
+    // With a short `pre`, the frame that the glimpse is of may be gone.
+    if (!frame) frame = require_newest_frame(session);
+    const Clock::duration rest = rest_per_copying_time * (Clock::now() - start);
+    return *shared = {frame, sightings,
+                      start + std::clamp(rest, least_time_shared, most_time_shared)};
+  };
 }
 
 Work Previews::preview(const Camera& camera) {
-  return [shared = recent(camera)](const v1::Request& request, v1::Reply& reply) {
-    v1::Preview& preview = *reply.mutable_preview() = *shared.sightings;
+  return [look = recent(camera)](const v1::Request& request, v1::Reply& reply) {
+    const Shared& shared = look();
+    v1::Preview& preview = *reply.mutable_preview() = shared.sightings;
     *preview.mutable_picture() = picture_message(*shared.frame, request.preview());
   };
 }
 
 Work Previews::histogram(const Camera& camera, const std::string& rule_name) {
-  const std::shared_ptr<const FrameCopy> frame = recent(camera).frame;
-  const std::span<const Rule> rules = camera.pipeline()->rules();
+  Pipeline& pipeline = camera.session().pipeline();
+  const std::span<const Rule> rules = pipeline.rules();
   const auto rule = std::ranges::find(rules, rule_name, &Rule::name);
   if (rule == rules.end() || !rule->work)
     throw Refusal(v1::Error::NOT_FOUND, "camera {} has no enabled rule {:?} that looks at pixels",
                   camera.name(), rule_name.substr(0, 200));
 
-  Measure measure{.region = rule->region, .bins = usual_bins};
-  v1::Histogram background;
-  const auto given = std::ranges::find(camera.settings().rules, rule_name, &RuleSettings::name);
-  if (const auto* settings = std::get_if<HistogramSettings>(&given->kind)) {
-    measure.bins = settings->bins;
-    add_background(camera.pipeline()->background(rule - rules.begin()), *settings, background);
-  }
-  return [frame, measure, background, mask = rule->mask](const v1::Request&, v1::Reply& reply) {
-    *reply.mutable_histogram() = histogram_message(*frame, measure, mask);
-    reply.mutable_histogram()->MergeFrom(background);
+  const auto* scorer = rule->work->scorer.as<HistogramScorer>();
+  const Measure measure{.region = rule->region,
+                        .bins = scorer != nullptr ? rule->work->measure.bins : usual_bins};
+  Work count = [look = recent(camera), measure, mask = rule->mask](const v1::Request&,
+                                                                   v1::Reply& reply) {
+    *reply.mutable_histogram() = histogram_message(*look().frame, measure, mask);
+  };
+  if (scorer == nullptr) return count;
+  return [count, scorer = *scorer, background = pipeline.background(rule - rules.begin()).share()](
+             const v1::Request& request, v1::Reply& reply) {
+    count(request, reply);
+    add_background(background.get(), scorer, *reply.mutable_histogram());
   };
 }
 

@@ -11,23 +11,22 @@ namespace camtrig::control {
 /// second, and for at most a tenth of the time. Main thread only.
 class Previews {
  public:
-  /// Each does what needs the camera, and leaves the rest to be done on any thread.
+  /// Each takes what it needs of the camera's rules, and leaves the rest for its painter.
   Work preview(const Camera& camera);
   Work histogram(const Camera& camera, const std::string& rule_name);
 
  private:
-  using Clock = std::chrono::steady_clock;
-
+  /// What a camera's painter has copied last. Only that touches it.
   struct Shared {
     std::shared_ptr<const FrameCopy> frame;
-    std::shared_ptr<const v1::Preview> sightings;  ///< Without its picture.
-    Clock::time_point expiry;
+    v1::Preview sightings;  ///< Without its picture.
+    std::chrono::steady_clock::time_point expiry;
   };
 
-  /// Throws Refusal if the camera has no frame.
-  const Shared& recent(const Camera& camera);
+  /// For the painter to call. That throws Unavailable if the camera has no frame.
+  std::function<const Shared&()> recent(const Camera& camera);
 
-  std::map<std::string, Shared> by_camera_;
+  std::map<std::string, std::shared_ptr<Shared>> by_camera_;
 };
 
 }  // namespace camtrig::control

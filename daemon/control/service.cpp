@@ -11,8 +11,14 @@
 namespace camtrig::control {
 namespace {
 
-/// Each may hold a copy of a frame.
+using namespace std::chrono_literals;
+
 constexpr std::size_t most_waiting_pictures = 32;
+
+constexpr auto time_between_sweeps = 1min;
+// How long the page's downloads are kept.
+constexpr std::chrono::minutes usual_life = 24h;
+constexpr std::chrono::minutes life_on_a_full_disk = 10min;
 
 void answer_applied(v1::Reply& reply, const std::vector<Applied>& applied) {
   for (const auto& [name, from_frame, gap] : applied) {
@@ -24,7 +30,7 @@ void answer_applied(v1::Reply& reply, const std::vector<Applied>& applied) {
   reply.mutable_applied()->set_from_frame(applied.front().from_frame);
 }
 
-void answer_on(Worker& worker, const Call& call, Work work) {
+void answer_on(TaskQueue& worker, const Call& call, Work work) {
   worker.post([call, work = std::move(work)] {
     if (!call.peer->is_gone())
       call.answer_with([&](v1::Reply& reply) { work(call.request, reply); });
@@ -78,11 +84,11 @@ void Service::dispatch(const Call& call) {
     case kDisarm:
       return command(call, "disarmed", [](Camera& camera) { return camera.set_armed(false); });
     case kRelearn: return command(call, "told to relearn", &Camera::relearn);
-    case kTrigger: return takes_.trigger(call, camera_for(call));
+    case kTrigger: return Takes::trigger(call, camera_for(call));
     case kRecord: return takes_.record(call, camera_for(call));
     case kSnapshot:
     case kPreview:
-    case kHistogram: return answer_on(painter_, call, painting_for(call));
+    case kHistogram: return paint(call);
     case kFrame:
       return answer_on(librarian_, call, [this](const v1::Request& request, v1::Reply& to) {
         *to.mutable_picture() = library_.read_frame(request.frame());
@@ -107,27 +113,36 @@ void Service::dispatch(const Call& call) {
   call.answer(std::move(reply));
 }
 
-void Service::command(const Call& call, const char* done,
-                      const std::function<FrameNumber(Camera&)>& act) {
-  std::vector<Applied> applied;
-  for (Camera* camera : cameras_for(call)) {
-    applied.push_back({camera->name(), act(*camera)});
-    spdlog::info("{}: from frame {}, {} by {}", camera->name(), applied.back().from_frame, done,
-                 call.who());
-  }
-  call.answer_with([&](v1::Reply& reply) { answer_applied(reply, applied); });
+void Service::command(const Call& call, const char* done, const Order& order) {
+  const std::vector<Camera*> cameras = cameras_for(call);
+  for (const Camera* camera : cameras) camera->require_responsive();
+  std::vector<std::pair<std::string, std::shared_future<FrameNumber>>> answers;
+  answers.reserve(cameras.size());
+  for (Camera* camera : cameras) answers.emplace_back(camera->name(), order(*camera));
+  waiter_.post([call, done, answers] {
+    call.answer_with([&](v1::Reply& reply) {
+      std::vector<Applied> applied;
+      for (const auto& [camera, frame] : answers) {
+        applied.push_back({camera, frame.get()});
+        spdlog::info("{}: from frame {}, {} by {}", camera, frame.get(), done, call.who());
+      }
+      answer_applied(reply, applied);
+    });
+  });
 }
 
-Work Service::painting_for(const Call& call) {
+void Service::paint(const Call& call) {
   const Camera& camera = camera_for(call);
-  if (painter_.waiting() >= most_waiting_pictures)
-    throw Refusal(v1::Error::UNAVAILABLE, "too many pictures are being made: ask again");
-  if (call.request.has_preview()) return previews_.preview(camera);
+  Session& session = camera.session();
+  TaskQueue& painter = session.painter();
+  if (painter.waiting() >= most_waiting_pictures)
+    throw Unavailable("too many pictures are being made: ask again");
+  if (call.request.has_preview()) return answer_on(painter, call, previews_.preview(camera));
   if (call.request.has_histogram())
-    return previews_.histogram(camera, call.request.histogram().rule());
-  return [frame = require_newest_frame(camera)](const v1::Request& request, v1::Reply& reply) {
-    *reply.mutable_picture() = picture_message(*frame, request.snapshot());
-  };
+    return answer_on(painter, call, previews_.histogram(camera, call.request.histogram().rule()));
+  answer_on(painter, call, [&session](const v1::Request& request, v1::Reply& reply) {
+    *reply.mutable_picture() = picture_message(*require_newest_frame(session), request.snapshot());
+  });
 }
 
 bool Service::change_settings(const Idle& idle) {
@@ -149,6 +164,17 @@ bool Service::change_settings(const Idle& idle) {
 void Service::note_stop() {
   stopping_ = true;
   for (const Call& call : std::exchange(changes_, {})) handle(call);
+}
+
+void Service::tend() {
+  subscriptions_.tend(rig_, [this](const Call& call) { return status_for(call); });
+  const auto now = std::chrono::steady_clock::now();
+  if (now < next_sweep_) return;
+  next_sweep_ = now + time_between_sweeps;
+  const bool is_full = rig_.store().alarms().contains("disk_low");
+  librarian_.post([this, life = is_full ? life_on_a_full_disk : usual_life] {
+    library_.sweep_downloads(life);
+  });
 }
 
 void Service::note_event(const Event& event) {

@@ -21,25 +21,29 @@ class Service {
 
   Service(Rig& rig, Tuner& tuner, const Journal& journal, SharedAlarms shared_alarms);
 
-  /// Never waits for long. A `set` is only queued.
+  /// Never waits. A `set` is only queued.
   void handle(const Call& call);
   /// Carries out the oldest `set`, which may take seconds. False if there is none.
   bool change_settings(const Idle& idle);
   /// From now on, only requests that read are served.
   void note_stop();
 
+  /// Call it often.
+  void tend();
   void note_event(const Event& event);
   Subscriptions& subscriptions() { return subscriptions_; }
   Takes& takes() { return takes_; }
 
   /// Of one camera, or all if the name is empty.
   v1::Status status(const std::string& camera) const;
-  v1::Status status_for(const Call& call) const;
 
  private:
+  using Order = std::function<std::future<FrameNumber>(Camera&)>;
+
+  v1::Status status_for(const Call& call) const;
   void dispatch(const Call& call);
-  void command(const Call& call, const char* done, const std::function<FrameNumber(Camera&)>& act);
-  Work painting_for(const Call& call);
+  void command(const Call& call, const char* done, const Order& order);
+  void paint(const Call& call);
   std::vector<Camera*> cameras_for(const Call& call) const;
   Camera& camera_for(const Call& call) const;
 
@@ -53,9 +57,10 @@ class Service {
   Takes takes_;
   Subscriptions subscriptions_;
   Previews previews_;
+  std::chrono::steady_clock::time_point next_sweep_;
   Library library_;  ///< The librarian's.
   Worker librarian_;
-  Worker painter_;
+  Worker waiter_;  ///< For the cameras to obey a command.
 };
 
 }  // namespace camtrig::control

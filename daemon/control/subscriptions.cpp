@@ -9,6 +9,10 @@
 namespace camtrig::control {
 namespace {
 
+constexpr std::chrono::milliseconds least_interval(25);
+/// Past this many pictures, histograms are skipped.
+constexpr std::size_t most_waiting = 8;
+
 void tell(const Call& call, v1::Reply& reply) {
   reply.set_id(call.request.id());
   call.peer->tell(reply.SerializeAsString());
@@ -20,7 +24,23 @@ void tell_readings(const Call& call, const std::string& camera, const ReadingsSu
   tell(call, reply);
 }
 
+void send_histograms(Session& session, std::vector<Call> calls) {
+  if (session.painter().waiting() > most_waiting) return;
+  session.painter().post([&session, calls = std::move(calls)] {
+    const std::shared_ptr<const FrameCopy> frame = copy_frame(session);
+    if (!frame) return;
+    v1::Reply reply;
+    *reply.mutable_histogram() =
+        histogram_message(*frame, {.region = frame->layout.whole(), .bins = usual_bins});
+    for (const Call& call : calls) tell(call, reply);
+  });
+}
+
 }  // namespace
+
+bool Subscriptions::Subscriber::wants_updates() const {
+  return wants().status() || wants().readings() || wants().histograms();
+}
 
 bool Subscriptions::Subscriber::follows(const std::string& camera) const {
   return camera.empty() || call.request.camera().empty() || call.request.camera() == camera;
@@ -33,12 +53,11 @@ void Subscriptions::add(const Call& call) {
     throw UsageError("an interval of {} s: use up to 3600", seconds);
   std::erase_if(subscribers_,
                 [&](const Subscriber& known) { return known.call.peer == call.peer; });
-  const bool wants_any =
-      wants.events() || wants.journal() || wants.status() || wants.readings() || wants.histograms();
+  const auto interval = std::chrono::round<Clock::duration>(std::chrono::duration<double>(seconds));
+  const Subscriber subscriber{call, std::max<Clock::duration>(interval, least_interval)};
+  const bool wants_any = wants.events() || wants.journal() || subscriber.wants_updates();
   call.peer->set_subscribed(wants_any);
-  if (wants_any)
-    subscribers_.push_back(
-        {call, std::chrono::round<Clock::duration>(std::chrono::duration<double>(seconds))});
+  if (wants_any) subscribers_.push_back(subscriber);
 }
 
 void Subscriptions::note_event(const v1::Event& event) {
@@ -84,22 +103,18 @@ void Subscriptions::tend(const Rig& rig, const StatusFor& status_for) {
       tell(call, reply);
     }
     for (const Camera& camera : rig.cameras())
-      if (subscriber.wants().histograms() && subscriber.follows(camera.name()))
+      if (subscriber.wants().histograms() && subscriber.follows(camera.name()) && camera.is_open())
         histograms[&camera].push_back(call);
   }
-  if (counter_.waiting() > 0) return;
-  for (auto& [camera, calls] : histograms) send_histograms(*camera, std::move(calls));
+  for (auto& [camera, calls] : histograms) send_histograms(camera->session(), std::move(calls));
 }
 
-void Subscriptions::send_histograms(const Camera& camera, std::vector<Call> calls) {
-  const std::shared_ptr<const FrameCopy> frame = copy_frame(camera);
-  if (!frame) return;
-  counter_.post([frame, calls = std::move(calls)] {
-    v1::Reply reply;
-    *reply.mutable_histogram() =
-        histogram_message(*frame, {.region = frame->layout.whole(), .bins = usual_bins});
-    for (const Call& call : calls) tell(call, reply);
-  });
+Subscriptions::Clock::time_point Subscriptions::next_due() const {
+  Clock::time_point due = Clock::time_point::max();
+  for (const Subscriber& subscriber : subscribers_)
+    if (subscriber.wants_updates()) due = std::min(due, subscriber.due);
+  // One that is behind stays due.
+  return std::max(due, Clock::now() + least_interval / 2);
 }
 
 }  // namespace camtrig::control

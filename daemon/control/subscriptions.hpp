@@ -13,6 +13,7 @@ namespace camtrig::control {
 /// Who has subscribed to what. Main thread only.
 class Subscriptions {
  public:
+  using Clock = std::chrono::steady_clock;
   /// The status that a call's client is to see.
   using StatusFor = std::function<v1::Status(const Call&)>;
 
@@ -22,12 +23,12 @@ class Subscriptions {
   void note_event(const v1::Event& event);
   void note_entry(const v1::JournalEntry& entry);
   void note_readings(const std::string& camera, const ReadingsSummary& readings);
-  /// Sends what is due. Call it often.
+  /// Sends what is due.
   void tend(const Rig& rig, const StatusFor& status_for);
+  /// When to call that again.
+  Clock::time_point next_due() const;
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   struct Subscriber {
     Call call;
     Clock::duration interval;
@@ -35,13 +36,11 @@ class Subscriptions {
     std::map<std::string, ReadingsSummary> unsent;  ///< By camera.
 
     const v1::Subscribe& wants() const { return call.request.subscribe(); }
+    bool wants_updates() const;
     bool follows(const std::string& camera) const;
   };
 
-  void send_histograms(const Camera& camera, std::vector<Call> calls);
-
   std::vector<Subscriber> subscribers_;
-  Worker counter_;
 };
 
 }  // namespace camtrig::control

@@ -7,8 +7,6 @@
 namespace camtrig::control {
 namespace {
 
-using namespace std::chrono_literals;
-
 constexpr std::int64_t most_frames = 200'000'000;
 constexpr std::size_t most_recordings = 64;
 
@@ -25,49 +23,54 @@ std::optional<Pipeline::Moment> moment_of(const v1::Trigger& trigger) {
   return UtcTime(std::chrono::round<UtcTime::duration>(Seconds(instant)));
 }
 
-void answer_trigger(const Call& call, const std::string& camera, v1::Reply& reply,
-                    FrameNumber frame) {
-  spdlog::info("{}: at frame {}, triggered by {}", camera, frame, call.who());
-  reply.mutable_triggered()->set_camera(camera);
-  reply.mutable_triggered()->set_frame(frame);
+/// Answers with the event's frame, which `act` may wait for.
+void answer_trigger(const Call& call, Session& session, std::function<FrameNumber()> act) {
+  session.errands().post([call, &session, act = std::move(act)] {
+    call.answer_with([&](v1::Reply& reply) {
+      const FrameNumber frame = act();
+      spdlog::info("{}: at frame {}, triggered by {}", session.camera(), frame, call.who());
+      reply.mutable_triggered()->set_camera(session.camera());
+      reply.mutable_triggered()->set_frame(frame);
+    });
+  });
+}
+
+Unavailable nothing_to_record(const std::string& camera) {
+  return Unavailable("camera {} has stopped, so there is no frame to record", camera);
 }
 
 }  // namespace
 
-Pipeline& pipeline_of(const Camera& camera) {
-  if (camera.pipeline() == nullptr || camera.status().state == State::starting)
-    throw Refusal(v1::Error::UNAVAILABLE, "camera {} is not open now; `camtrig status` says why",
-                  camera.name());
-  return *camera.pipeline();
-}
-
 void Takes::trigger(const Call& call, const Camera& camera) {
-  Pipeline& pipeline = pipeline_of(camera);
+  Session& session = camera.session();
+  Pipeline& pipeline = session.pipeline();
   const std::optional<Pipeline::Moment> moment = moment_of(call.request.trigger());
-  if (!moment) return triggers_.push_back({call, camera.name(), pipeline.trigger()});
+  if (!moment)
+    return answer_trigger(call, session,
+                          [frame = pipeline.trigger().share()] { return frame.get(); });
 
-  const FrameNumber next = camera.status().next_frame;
-  if (const auto* frame = std::get_if<FrameNumber>(&*moment); frame != nullptr && *frame >= next)
-    throw UsageError("frame {} is yet to come: the newest is {}", *frame, next - 1);
-  const std::optional<FrameNumber> frame = pipeline.trigger_at(*moment);
-  if (!frame)
+  const FrameNumber newest = camera.status().next_frame - 1;
+  if (const auto* frame = std::get_if<FrameNumber>(&*moment); frame != nullptr && *frame > newest)
+    throw UsageError("frame {} is yet to come: the newest is {}", *frame, newest);
+  answer_trigger(call, session, [&pipeline, moment, newest, prefix = camera.settings().prefix()] {
+    if (const std::optional<FrameNumber> frame = pipeline.trigger_at(*moment)) return *frame;
     throw Refusal(v1::Error::NOT_FOUND,
                   "that has left the ring, which keeps `pre` and `lag` before the newest frame, "
                   "{}: raise {}lag to trigger later",
-                  next - 1, camera.settings().prefix());
-  call.answer_with([&](v1::Reply& reply) { answer_trigger(call, camera.name(), reply, *frame); });
+                  newest, prefix);
+  });
 }
 
 void Takes::record(const Call& call, const Camera& camera) {
   const std::int64_t frames = call.request.record().frames();
   if (frames < 1 || frames > most_frames)
     throw UsageError("a recording of {} frames: ask for 1 to {}", frames, most_frames);
-  if (camera.status().state == State::lost)
-    throw Refusal(v1::Error::UNAVAILABLE, "camera {} is away: {}", camera.name(),
-                  camera.status().detail);
+  if (const Status status = camera.status(); status.state == State::lost)
+    throw Unavailable("camera {} is away: {}", camera.name(), status.detail);
+  if (camera.has_ended()) throw nothing_to_record(camera.name());
   if (recordings_.size() >= most_recordings)
-    throw Refusal(v1::Error::UNAVAILABLE, "{} recordings are under way already", most_recordings);
-  recordings_.push_back({call, &camera, pipeline_of(camera).record(frames)});
+    throw Unavailable("{} recordings are under way already", most_recordings);
+  recordings_.push_back({call, camera.session().pipeline().record(frames)});
   spdlog::info("{}: recording {} for {}", camera.name(), counted(frames, "frame"), call.who());
 }
 
@@ -79,21 +82,10 @@ void Takes::note_event(const Event& event, const v1::Event& message) {
   });
 }
 
-void Takes::tend() {
-  triggers_.remove_if([](Trigger& trigger) {
-    if (trigger.frame.wait_for(0s) != std::future_status::ready) return false;
-    trigger.call.answer_with([&](v1::Reply& reply) {
-      answer_trigger(trigger.call, trigger.camera, reply, trigger.frame.get());
-    });
-    return true;
-  });
-  recordings_.remove_if([](const Recording& recording) {
-    // Only the pipeline that was asked, and its event, hold the policy too.
-    if (!recording.camera->is_at_rest() && recording.policy.use_count() > 1) return false;
-    recording.call.answer_with([&](v1::Reply& /*reply*/) {
-      throw Refusal(v1::Error::UNAVAILABLE, "camera {} has stopped, so there is no frame to record",
-                    recording.camera->name());
-    });
+void Takes::note_end(const std::string& camera) {
+  recordings_.remove_if([&](const Recording& recording) {
+    if (recording.policy->camera != camera) return false;
+    recording.call.answer_with([&](v1::Reply& /*reply*/) { throw nothing_to_record(camera); });
     return true;
   });
 }

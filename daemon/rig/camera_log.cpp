@@ -128,6 +128,7 @@ void CameraLog::write_state(const StateChange& change) {
       say(warn, fmt::format("rule {} is stuck true, and cannot fire until it turns false",
                             change.detail));
       break;
+    case State::hung: say(err, "the analysis hangs, so nothing can trigger"); break;
     case State::lost: say(err, "lost, and being reconnected: " + change.detail); break;
     case State::ended: say(info, "the source has ended"); break;
     case State::failed: say(err, "stopped: " + change.detail); break;

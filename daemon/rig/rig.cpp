@@ -47,6 +47,10 @@ void Rig::tend() {
   for (Camera& camera : cameras_) camera.tend();
 }
 
+Camera::Clock::duration Rig::pace() const {
+  return std::ranges::min_element(cameras_, {}, &Camera::pace)->pace();
+}
+
 std::vector<Applied> Rig::change(const Settings& settings, const std::set<std::string>& cameras,
                                  const Idle& idle) {
   std::vector<std::pair<Camera*, Camera::Change>> plans;

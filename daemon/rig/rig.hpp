@@ -18,6 +18,7 @@ class Rig {
   void start();
   /// See `Camera::tend`.
   void tend();
+  Camera::Clock::duration pace() const;
   /// Changes each of the cameras named or, with an Error, none.
   std::vector<Applied> change(const Settings& settings, const std::set<std::string>& cameras,
                               const Idle& idle);

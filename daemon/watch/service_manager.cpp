@@ -25,20 +25,18 @@ void ServiceManager::tend(const Rig& rig) {
   if (now < next_) return;
   next_ = now + period_;
 
-  bool all_move = true;
+  bool any_hangs = false;
   std::string summary;
   for (const Camera& camera : rig.cameras()) {
     const Status status = camera.status();
     // A camera that is away or silent is no reason to restart the others.
-    const bool has_moved =
-        std::exchange(heartbeats_[camera.name()], status.heartbeat) != status.heartbeat;
-    all_move &= has_moved || camera.pipeline() == nullptr;
+    any_hangs |= status.state == State::hung;
     summary += fmt::format("{}{}: {}, {}, {} lost", summary.empty() ? "" : "; ", camera.name(),
                            state_names.at(static_cast<int>(status.state)),
                            counted(status.events, "event"), status.lost());
   }
   if (std::exchange(summary_, summary) != summary) sd_notifyf(0, "STATUS=%s", summary.c_str());
-  if (all_move && has_watchdog_) sd_notify(0, "WATCHDOG=1");
+  if (has_watchdog_ && !any_hangs) sd_notify(0, "WATCHDOG=1");
 }
 
 }  // namespace camtrig

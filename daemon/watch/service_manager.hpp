@@ -1,7 +1,6 @@
 #pragma once
 
 #include <chrono>
-#include <map>
 #include <string>
 
 #include "daemon/rig/rig.hpp"
@@ -16,15 +15,13 @@ class ServiceManager {
   static void note_ready();
   static void note_reloading();
   static void note_stopping();
-  /// Feeds the watchdog, but only if every camera's deciding thread has moved on. Call it often.
+  /// Feeds the watchdog, unless a camera hangs. Call it often.
   void tend(const Rig& rig);
 
  private:
   std::chrono::microseconds period_;
   bool has_watchdog_ = false;
-
   std::chrono::steady_clock::time_point next_;
-  std::map<std::string, std::int64_t> heartbeats_;
   std::string summary_;
 };
 

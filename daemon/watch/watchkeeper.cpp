@@ -40,7 +40,8 @@ void log_alarm(const Entry& entry) {
 }  // namespace
 
 void Watchkeeper::note_downtime(UtcTime since) {
-  Entry entry = make_entry(Entry::BLIND, "", downtime_name, "the daemon was not running", since);
+  Entry entry =
+      make_entry(Entry::BLIND, "", downtime_name, "it was stopped, or the machine was off", since);
   entry.set_until(utc_text(now()));
   tell_(entry);
 }

@@ -5,8 +5,8 @@ target_include_directories(camtrig_served PUBLIC ${PROJECT_SOURCE_DIR})
 add_dependencies(camtrig_served camtrig)
 
 camtrig_tests(control
-  SOURCES book_test.cpp command_test.cpp protocol_test.cpp security_test.cpp service_test.cpp
-    setting_test.cpp
+  SOURCES book_test.cpp command_test.cpp library_test.cpp protocol_test.cpp security_test.cpp
+    service_test.cpp setting_test.cpp supervision_test.cpp
   LIBRARIES camtrig_daemon camtrig_served)
 target_compile_definitions(control_tests PRIVATE CAMTRIG_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 

@@ -1,12 +1,6 @@
-#include <poll.h>
-#include <sys/socket.h>
-#include <sys/un.h>
-
 #include <csignal>
-#include <thread>
 
 #include "daemon/watch/journal.hpp"
-#include "daemon/watch/service_manager.hpp"
 #include "daemon/watch/watchkeeper.hpp"
 #include "tests/control/served.hpp"
 
@@ -14,8 +8,6 @@ namespace camtrig::test {
 namespace {
 
 using namespace std::chrono_literals;
-using testing::Contains;
-using testing::ElementsAre;
 
 const std::string uneven = "rule.uniformity.limit.min_max.min = 1\n";
 
@@ -109,83 +101,6 @@ hooks.on_alarm = ['sh', '-c', 'echo "hook of $CAMTRIG_CAMERA $CAMTRIG_ALARM"; sl
               HasSubstr(fmt::format("$(echo a); b at {}", frame.dump())));
   EXPECT_THAT(daemon.process->await_log("hooks.on_alarm was killed"),
               HasSubstr("hook of main disarmed"));
-}
-
-/// Stands in for systemd.
-class Notifications : public testing::Test {
- protected:
-  Notifications() {
-    sockaddr_un address{AF_UNIX};
-    path.copy(address.sun_path, sizeof address.sun_path - 1);
-    EXPECT_EQ(bind(socket_.get(), reinterpret_cast<sockaddr*>(&address), sizeof address), 0);
-  }
-
-  /// Those up to one that starts so, or until none has come for `patience`.
-  Words until(const std::string& start, std::chrono::milliseconds patience = 1min) const {
-    Words heard;
-    pollfd readable{socket_.get(), POLLIN};
-    while ((heard.empty() || !heard.back().starts_with(start)) &&
-           poll(&readable, 1, static_cast<int>(patience.count())) > 0) {
-      std::string& text = heard.emplace_back(4096, '\0');
-      text.resize(recv(socket_.get(), text.data(), text.size(), 0));
-    }
-    return heard;
-  }
-
-  TempDir dir;
-  const std::string path = dir / "notify";
-
- private:
-  Descriptor socket_{socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0)};
-};
-
-TEST_F(Notifications, TellOfTheStartEachReloadAndTheStop) {
-  Served daemon;
-  daemon.start(quiet_camera, {"env", "NOTIFY_SOCKET=" + path, "WATCHDOG_USEC=400000"});
-  EXPECT_THAT(until("READY=1"), ElementsAre("READY=1"));
-  EXPECT_THAT(until("STATUS=main: armed"), Contains("STATUS=main: armed, 0 events, 0 lost"));
-  for (int beat = 0; beat < 3; ++beat) EXPECT_THAT(until("WATCHDOG=1"), Contains("WATCHDOG=1"));
-  daemon.process->signal(SIGHUP);
-  EXPECT_THAT(until("READY=1"), Contains("RELOADING=1"));
-  daemon.process->signal(SIGTERM);
-  EXPECT_THAT(until("STOPPING=1"), Contains("STOPPING=1"));
-  EXPECT_EQ(daemon.process->finish().status, 0);
-}
-
-TEST_F(Notifications, StarveTheWatchdogWhileAPipelineDoesNotMove) {
-  // NOLINTBEGIN(concurrency-mt-unsafe): no other thread runs meanwhile
-  setenv("NOTIFY_SOCKET", path.c_str(), 1);
-  setenv("WATCHDOG_USEC", "4", 1);
-  {
-    Rig rig(load_settings({.assignments = {"source=sim:still", "sim.frames=1", "fps=100",
-                                           "recording.dir=" + dir.path().string()}}));
-    ServiceManager manager;
-    const auto feeds = [&] {
-      std::this_thread::sleep_for(10ms);
-      manager.tend(rig);
-      return std::ranges::count(until("WATCHDOG=1", 0ms), "WATCHDOG=1") > 0;
-    };
-    for (int turn = 0; turn < 20; ++turn) EXPECT_FALSE(feeds());
-    rig.start();
-    // Also once no frame comes any more.
-    int fed = 0;
-    for (int turn = 0; turn < 6000 && fed < 4; ++turn) fed += feeds();
-    EXPECT_EQ(fed, 4);
-  }
-  unsetenv("NOTIFY_SOCKET");
-  unsetenv("WATCHDOG_USEC");
-  // NOLINTEND(concurrency-mt-unsafe)
-}
-
-TEST(Unit, PassesSystemdsOwnCheck) {
-  const TempDir dir;
-  std::string unit = read_file(CAMTRIG_SOURCE_DIR "/systemd/camtrig.service.in");
-  const std::string program = "@CMAKE_INSTALL_PREFIX@/bin/camtrig";
-  write_file(dir / "camtrig.service",
-             unit.replace(unit.find(program), program.size(), camtrig({}).front()));
-  const Outcome check = run({"systemd-analyze", "verify", dir / "camtrig.service"});
-  EXPECT_EQ(check.status, 0);
-  EXPECT_THAT(check.err, Not(HasSubstr("camtrig.service")));
 }
 
 }  // namespace

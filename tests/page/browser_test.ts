@@ -163,7 +163,7 @@ describe("the page", () => {
     await page.getByLabel("Format").selectOption("tif");
     await button("Export").click();
     const tiff = await downloaded("Download .tif");
-    const exported = join(daemon.dir, "recordings/exports", tiff.name);
+    const exported = join(daemon.dir, "recordings/page_downloads", tiff.name);
     assert(tiff.bytes.equals(readFileSync(exported)));
     assert.equal(camtrig("info", exported).frames, last - first + 1);
   });
@@ -173,7 +173,7 @@ describe("the page", () => {
     await tab("jobs").click();
     await page.getByLabel("stage").selectOption("export");
     await page.getByLabel("input").fill(daemon.ask("events").events[0].name);
-    await page.getByLabel("output").fill(`exports/${markup}`);
+    await page.getByLabel("output").fill(`page_downloads/${markup}`);
     await page.getByLabel("last").fill("0");
     await button("Submit").click();
     await page.getByAltText("The job's result").waitFor();
@@ -186,7 +186,7 @@ describe("the page", () => {
     writeFileSync(input, "P5 2 1 255\n");
     await page.getByRole("link", { name: "New job" }).click();
     await page.getByLabel("input").fill(input);
-    await page.getByLabel("output").fill("exports/later.tif");
+    await page.getByLabel("output").fill("page_downloads/later.tif");
     await button("Submit").click();
     await page.getByRole("alert").getByText("later.pgm").waitFor();
     writeFileSync(input, "P5 2 1 255\nab");

@@ -57,7 +57,7 @@ TEST_F(Web, ClosesOnWhatIsNoRequestAndGoesOn) {
 }
 
 TEST_F(Web, DownloadsExportsAndNothingBesideThem) {
-  const fs::path exports = daemon.dir / "out/exports";
+  const fs::path exports = daemon.dir / "out/page_downloads";
   fs::create_directories(exports / "folder");
   for (const char* name : {"a.tif", ".draft", "folder/b.tif", "../c.tif"})
     write_file(exports / name, "pixels");
@@ -67,14 +67,15 @@ TEST_F(Web, DownloadsExportsAndNothingBesideThem) {
     return viewer.ask("download {name: '" + name + "'}");
   };
 
-  EXPECT_EQ(download("exports/a.tif").chunk().data(), "pixels");
+  EXPECT_EQ(download("page_downloads/a.tif").chunk().data(), "pixels");
   for (const char* name :
-       {"exports/.draft", "exports/folder", "exports/folder/b.tif", "exports/link", "exports/",
-        "exports/..", "exports/../c.tif", "c.tif", "exports/a.tif\\0"})
+       {"page_downloads/.draft", "page_downloads/folder", "page_downloads/folder/b.tif",
+        "page_downloads/link", "page_downloads/", "page_downloads/..", "page_downloads/../c.tif",
+        "c.tif", "page_downloads/a.tif\\0"})
     EXPECT_TRUE(download(name).has_error()) << name;
   fs::rename(exports, daemon.dir / "elsewhere");
   fs::create_directory_symlink(daemon.dir / "elsewhere", exports);
-  EXPECT_TRUE(download("exports/a.tif").has_error());
+  EXPECT_TRUE(download("page_downloads/a.tif").has_error());
 }
 
 TEST(Demo, InATerminalNamesThePageAndKeepsRecording) {

@@ -67,9 +67,7 @@ class UniformityMonitor final : public Monitor {
     double clipped = 0;
     for (const Cell& cell : cells_) {
       const std::uint32_t* sums = &verdict.report[cell.first_sum];
-      const double level = std::max(
-          (sums[CellGrid::low_bytes] + 256.0 * sums[CellGrid::high_bytes]) / cell.pixels - dark_,
-          0.0);
+      const double level = std::max(CellGrid::total(sums) / cell.pixels - dark_, 0.0);
       if (level < darkest) verdict.finding.where = bounds_of(cell.area);
       darkest = std::min(darkest, level);
       brightest = std::max(brightest, level);

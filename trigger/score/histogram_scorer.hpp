@@ -21,6 +21,13 @@ struct HistogramScorer {
   CAMTRIG_HOST_DEVICE HistogramBackground carve(Carver& block) const { return {block, bins}; }
   static constexpr int parts() { return 1; }
 
+  /// The square of the change at which a bin has left its background.
+  CAMTRIG_HOST_DEVICE float squared_limit(const HistogramBackground& past, int bin) const {
+    // A count is never trusted to be steadier than chance would leave it.
+    const float variance = greatest(past.variance[bin], past.mean[bin]);
+    return greatest(sigmas * sigmas * variance, min_pixels * min_pixels);
+  }
+
   template <class Team>
   CAMTRIG_HOST_DEVICE Finding score(const HistogramBackground& past, const std::uint32_t* counts,
                                     Range /*parts*/) const {
@@ -30,10 +37,7 @@ struct HistogramScorer {
     const Excursions all = reduce<Team>(judged, Excursions{}, Excursions{}, [&](int bin) {
       const float change = as_float(counts[bin]) - past.mean[bin];
       const float wanted = greatest(greatest(upward * change, downward * change), 0.F);
-      // A count is never trusted to be steadier than chance would leave it.
-      const float variance = greatest(past.variance[bin], past.mean[bin]);
-      const float share =
-          wanted * wanted / greatest(sigmas * sigmas * variance, min_pixels * min_pixels);
+      const float share = wanted * wanted / squared_limit(past, bin);
       return Excursions{share < 1 ? 0U : 1U, share < 1 ? bits_of(share) : 0U};
     });
     return {.score = as_float(all.left) + least(std::sqrt(float_of(all.nearest)), 0.99F),

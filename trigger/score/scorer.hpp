@@ -56,6 +56,12 @@ class Scorer {
     });
   }
 
+  /// Null if it is of another kind.
+  template <class Kind>
+  const Kind* as() const {
+    return std::get_if<Kind>(&kind_);
+  }
+
   /// Whether it looks at some pixels again, besides its sums.
   bool reads_pixels() const { return std::holds_alternative<LaserReporter>(kind_); }
 

@@ -16,6 +16,7 @@ const looks: Record<string, Look> = {
   no_rule: ["No rule", "warn"],
   spent: ["Spent", "warn"],
   stuck: ["Rule stuck", "bad"],
+  hung: ["Analysis hangs", "bad"],
   lost: ["Camera lost", "bad"],
   failed: ["Failed", "bad"],
   ended: ["Ended", "idle"],

@@ -4,8 +4,8 @@ import { baseName } from "./format";
 import { useAttempt } from "./hooks";
 import { ask } from "./link";
 
-/** The folder of recording.dir whose files can be downloaded. */
-export const exportsFolder = "exports";
+/** The folder of recording.dir whose files can be downloaded, and are deleted after a day. */
+export const downloadsFolder = "page_downloads";
 
 const msToKeepFile = 60_000;
 

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Event } from "proto/control";
 import { Button, Form, Problem } from "../controls";
-import { exportsFolder } from "../download";
+import { downloadsFolder } from "../download";
 import { useAttempt } from "../hooks";
 import { JobProgress, ResultButton } from "../jobs/job";
 import { askJobs, useJob } from "../jobs/queue";
@@ -30,7 +30,7 @@ export function Export({ event }: { event: Event }) {
   const { attempt, isBusy, error } = useAttempt();
   const [id, setId] = useState<bigint>();
   const submit = async (format: string) => {
-    const output = `${exportsFolder}/${event.name.replace(/cine$/, format)}`;
+    const output = `${downloadsFolder}/${event.name.replace(/cine$/, format)}`;
     // All that it can replace is an earlier export of the same recording.
     const value = { stage: "export", input: event.path, output, force: true };
     setId((await askJobs("job", { case: "submit", value })).id);

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { type Job, Job_State } from "proto/jobs";
 import { Button, Facts, Problem } from "../controls";
-import { DownloadButton, exportsFolder } from "../download";
+import { DownloadButton, downloadsFolder } from "../download";
 import { baseName, clockText, rounded } from "../format";
 import { useAttempt, useFetched } from "../hooks";
 import { mayOperate } from "../store";
@@ -20,7 +20,7 @@ export function JobProgress({ job }: { job: Job }) {
 }
 
 export function ResultButton({ job }: { job: Job }) {
-  const name = `${exportsFolder}/${baseName(job.output)}`;
+  const name = `${downloadsFolder}/${baseName(job.output)}`;
   const isOneFile = job.output.endsWith(`/${name}`) && name.includes(".");
   return job.state === Job_State.DONE && isOneFile ? <DownloadButton name={name} /> : null;
 }

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Stage_Setting } from "proto/jobs";
 import { Button, Form, Options, Problem } from "../controls";
-import { exportsFolder } from "../download";
+import { downloadsFolder } from "../download";
 import { useAttempt, useFetched } from "../hooks";
 import { choicesIn } from "../settings/book";
 import { Help, typedForm } from "../settings/field";
@@ -79,8 +79,8 @@ export function NewJob() {
             <Options of={events.value.map((event) => event.name).filter(Boolean)} />
           </datalist>
         </Entry>
-        <Entry name="output" help={`Likewise. A file in \`${exportsFolder}/\` can be downloaded.`}>
-          <input id="output" name="output" placeholder={`${exportsFolder}/result.tif`} required />
+        <Entry name="output" help={`Likewise. A file in \`${downloadsFolder}/\` can be downloaded, and is deleted after a day.`}>
+          <input id="output" name="output" placeholder={`${downloadsFolder}/result.tif`} required />
         </Entry>
         {stage.settings.map((setting) => (
           <StageSetting key={`${stage.name}.${setting.key}`} setting={setting} />
