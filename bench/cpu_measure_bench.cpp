@@ -95,7 +95,7 @@ void time_measurer(benchmark::State& state, const Footage& footage, std::vector<
   std::vector<std::uint32_t> sums(plan.size);
   time_frames(state, footage, [&](const std::byte* frame) {
     std::fill_n(sums.begin(), plan.counters, 0);
-    measurer.measure(frame, 0, plan.layout.height, sums.data());
+    measurer.measure(frame, sums.data());
   });
 }
 

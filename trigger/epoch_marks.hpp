@@ -22,6 +22,8 @@ struct EpochMarks {
   std::uint32_t primes = 0;  ///< A bit for each rule whose first frame starts the batch.
   std::array<EpochEnd, max_measures> ends{};  ///< Epochs that end with the batch.
 
+  bool ends_an_epoch() const { return ends != decltype(ends){}; }
+
   /// The passes between measuring the batch and scoring it.
   template <class Run>
   void passes_before(Run run) const {
@@ -34,10 +36,10 @@ struct EpochMarks {
   template <class Run>
   void passes_after(int frames, Run run) const {
     if (frames > 0) run(LearningPass{Scorer::Step::tally, ~0U});
+    if (!ends_an_epoch()) return;
     std::uint32_t ending = 0;
     for (int rule = 0; rule < max_measures; ++rule)
       if (ends[rule] != EpochEnd::none) ending |= 1U << rule;
-    if (ending == 0) return;
     run(LearningPass{Scorer::Step::renew, ending, ends});
     run(LearningPass{Scorer::Step::summarise, ending, ends});
   }

@@ -35,7 +35,7 @@ std::int64_t unmasked_pixels(const Region& region, const Mask& mask, const Regio
   if (mask.empty()) return part.area();
   std::int64_t pixels = 0;
   for_each_tile(region, part, [&](int tile, int x, int y) {
-    pixels += std::popcount(mask[tile] & coverage_of(part, x, y));
+    pixels += pixels_in_coverage(mask[tile] & coverage_of(part, x, y));
   });
   return pixels;
 }

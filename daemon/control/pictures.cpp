@@ -91,8 +91,7 @@ v1::Histogram histogram_message(const FrameCopy& frame, Measure measure, const M
   histogram.set_camera(frame.camera);
   histogram.set_frame(frame.stamp.number);
   histogram.mutable_counts()->Resize(plan.size, 0);
-  Measurer(plan).measure(frame.pixels.data(), 0, frame.layout.height,
-                         histogram.mutable_counts()->mutable_data());
+  Measurer(plan).measure(frame.pixels.data(), histogram.mutable_counts()->mutable_data());
   return histogram;
 }
 

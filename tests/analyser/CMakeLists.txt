@@ -1,3 +1,3 @@
 camtrig_tests(analyser
-  SOURCES analyser_test.cpp takeover_test.cpp
+  SOURCES analyser_test.cpp takeover_test.cpp worker_pool_test.cpp
   LIBRARIES camtrig_gpu camtrig_pipeline)

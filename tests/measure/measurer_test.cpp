@@ -46,7 +46,7 @@ Sums unmeasured(const Plan& plan) {
 
 Sums measure_whole(const Plan& plan, const std::byte* frame) {
   Sums sums = unmeasured(plan);
-  Measurer(plan).measure(frame, 0, plan.layout.height, sums.data());
+  Measurer(plan).measure(frame, sums.data());
   return sums;
 }
 

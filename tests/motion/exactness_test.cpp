@@ -92,7 +92,7 @@ void expect_same_with_a_crew(const Scene& scene) {
     });
   };
   while (const auto stamp = simulator.read({arena[0], layout.bytes()})) {
-    measurer.measure(arena[0], 0, layout.height, sums.data());
+    measurer.measure(arena[0], sums.data());
     const EpochMarks marks{.primes = !clock.started(), .ends = {clock.advance(1)}};
     marks.passes_before(learn);
     finding = score_on_cpu(solo, {.sums = sums.data()}, 0, 1);

@@ -35,7 +35,7 @@ class Masked final : public Tally<Pixel> {
           coverage_of(part, x, tiles.y) & ~measure_.mask[measure_.tile_index(x, tiles.y)];
       if (holes == 0) continue;
       if (ignored == 0) strip = copy_of(strip, part);
-      ignored += std::popcount(holes);
+      ignored += pixels_in_coverage(holes);
       fill(x, holes);
     }
     tally_->add(strip, part, sums);

@@ -106,7 +106,8 @@ namespace camtrig {
 
 HWY_EXPORT(make_pass);
 
-Measurer::Measurer(const Plan& plan) : pass_(HWY_DYNAMIC_DISPATCH(make_pass)(plan)) {}
+Measurer::Measurer(const Plan& plan)
+    : pass_(HWY_DYNAMIC_DISPATCH(make_pass)(plan)), height_(plan.layout.height) {}
 
 }  // namespace camtrig
 #endif

@@ -15,16 +15,17 @@ class Measurer {
   explicit Measurer(const Plan& plan);
 
   /// Measures pixel rows `top` up to `bottom`, in one pass. `top` is a multiple of `tile_side`,
-  /// and so is `bottom` unless it is the frame's height. Adds to the counters in `sums` and writes
-  /// these rows' tile sums. May read up to 64 bytes past the frame's end.
-  void measure(const std::byte* frame, int top, int bottom, std::uint32_t* sums) {
-    measure(frame, top, bottom, sums, sums);
-  }
-
-  /// The same, with the plan's counters in an array of their own, for threads that share `sums`.
+  /// and so is `bottom` unless it is the frame's height. Adds to the plan's `counters`, which may
+  /// be the start of `sums`, and writes these rows' tile sums. May read up to 64 bytes past the
+  /// frame's end.
   void measure(const std::byte* frame, int top, int bottom, std::uint32_t* counters,
                std::uint32_t* sums) {
     pass_->run(frame, top, bottom, counters, sums);
+  }
+
+  /// A whole frame's.
+  void measure(const std::byte* frame, std::uint32_t* sums) {
+    measure(frame, 0, height_, sums, sums);
   }
 
   /// Implemented once for each instruction set.
@@ -37,6 +38,7 @@ class Measurer {
 
  private:
   std::unique_ptr<Pass> pass_;
+  int height_;
 };
 
 }  // namespace camtrig

@@ -63,6 +63,8 @@ struct Evidence {
 
 /// One rule's sums and findings for consecutive frames, to learn from.
 struct Lesson {
+  /// So many frames at once save most loads and stores of the running totals.
+  static constexpr int group = 8;
   int frames = 0;
   const std::uint32_t* first_sums = nullptr;
   std::size_t sums_stride = 0;
@@ -75,15 +77,14 @@ struct Lesson {
   }
 
   /// Calls `body(frame, count)` over the frames in order, with `count` as a compile-time constant.
-  /// Taking several frames at once saves most loads and stores of the running totals.
   template <class Team, class Body>
   CAMTRIG_HOST_DEVICE void in_groups(Body body) const {
     int frame = 0;
-    const auto take = [&](auto group) {
-      for (; frame + group.value <= frames; frame += group.value) body(frame, group);
+    const auto take = [&](auto count) {
+      for (; frame + count.value <= frames; frame += count.value) body(frame, count);
     };
-    if constexpr (Team::lanes > 8) take(std::integral_constant<int, Team::lanes>{});
-    take(std::integral_constant<int, 8>{});
+    if constexpr (Team::lanes > group) take(std::integral_constant<int, Team::lanes>{});
+    take(std::integral_constant<int, group>{});
     take(std::integral_constant<int, 1>{});
   }
 };

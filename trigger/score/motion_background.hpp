@@ -14,7 +14,9 @@ struct MotionBackground : motion::Model {
   /// How many pixels are in a tile's sum. A tile with none never counts.
   CAMTRIG_HOST_DEVICE int pixels_in(int tile) const {
     if (mask != nullptr) return pixels_in_coverage(mask[tile]) - 1;
-    return static_cast<int>(pixels_of({tile % columns, tile / columns, 1, 1}).area()) - 1;
+    return static_cast<int>(
+               pixels_in_tiles(region, {tile % columns, tile / columns, 1, 1}).area()) -
+           1;
   }
 
   template <class Team>

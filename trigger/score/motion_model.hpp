@@ -166,9 +166,6 @@ struct Model : Setup {
   }
   constexpr double* sum(int side) const { return sums + static_cast<std::size_t>(side) * cells; }
 
-  /// The region's pixels in some of its tiles.
-  constexpr Region pixels_of(const Region& tiles) const { return pixels_in_tiles(region, tiles); }
-
   static constexpr int pixels_per_sum = tile_side * tile_side - 1;
   /// How many times the variance of a whole tile this one has, having fewer pixels.
   constexpr float thinness(int tile) const { return per_pixel[tile] * pixels_per_sum; }

@@ -148,7 +148,7 @@ class Comparison {
     if (hits.count == 0) return finding;
     finding.is_true = 1;
     const Region tiles{hits.first, row, hits.last - hits.first + 1, 1};
-    finding.where = bounds_of(model_.pixels_of(tiles));
+    finding.where = bounds_of(pixels_in_tiles(model_.region, tiles));
     return finding;
   }
 
