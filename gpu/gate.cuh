@@ -23,9 +23,10 @@ __device__ inline GateWord watch_host(const Gate& gate) {
 
 /// For one thread of each block. All get the same answer.
 __device__ inline Slot wait_at(const Gate& gate) {
-  const cuda::atomic_ref<GateWord, cuda::thread_scope_device> relay(*gate.relay);
-  // Blocks start in order, so this one is running whenever another waits for it.
-  if (blockIdx.x == 0 && blockIdx.z == 0) relay.store(watch_host(gate), cuda::memory_order_release);
+  const cuda::atomic_ref<GateWord, cuda::thread_scope_device> relay(gate.relay->call);
+  // The first to arrive watches, since CUDA does not promise that any other block is running.
+  if (atomicExch(&gate.relay->watched, gate.ticket) != gate.ticket)
+    relay.store(watch_host(gate), cuda::memory_order_release);
   GateWord word = 0;
   do word = relay.load(cuda::memory_order_acquire);
   while (ticket_of(word) != gate.ticket);

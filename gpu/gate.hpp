@@ -28,11 +28,16 @@ struct GateSignals {
   alignas(64) std::uint32_t gave_up;
 };
 
+/// On the card. One thread watches the host, and tells the others here.
+struct GateRelay {
+  GateWord call;
+  std::uint32_t watched;  ///< The latest ticket that a thread has taken on.
+};
+
 struct Gate {
   std::uint32_t ticket = 0;  ///< 0 for kernels that do not wait.
   GateSignals* signals = nullptr;
-  GateWord* relay =
-      nullptr;  ///< On the card. One thread watches the host, and tells the others here.
+  GateRelay* relay = nullptr;
 };
 
 }  // namespace camtrig::gpu

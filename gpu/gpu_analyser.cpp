@@ -1,7 +1,6 @@
 #include "gpu/gpu_analyser.hpp"
 
 #include <algorithm>
-
 #include <deque>
 #include <utility>
 
@@ -15,8 +14,6 @@ namespace {
 constexpr std::size_t max_batch_bytes = 32 << 20;
 /// Setting up a copy takes longer than reading so few bytes in place.
 constexpr std::size_t least_copy_bytes = 32 << 10;
-/// Kernels that wait for a larger frame would fill the card, to save a small share of its time.
-constexpr std::size_t max_awaited_bytes = 4 << 20;
 /// Asking the driver is slow beside looking at a mailbox, so it is done only this seldom.
 constexpr unsigned polls_per_health_check = 1 << 14;
 
@@ -34,6 +31,13 @@ std::size_t count_runs(std::span<const Slot> slots) {
   return runs;
 }
 
+/// All cameras queue their copies on one stream. Of several, the card would serve a busy one for as
+/// long as it had work, and leave longer gaps between copies.
+cudaStream_t shared_copier() {
+  static cudaStream_t stream = make_stream().release();
+  return stream;
+}
+
 /// Deals batches to the lanes in turn. Copying and measuring overlap freely, and so does scoring
 /// within an epoch; learning passes from lane to lane in frame order.
 class GpuAnalyser final : public FallibleAnalyser {
@@ -44,13 +48,14 @@ class GpuAnalyser final : public FallibleAnalyser {
               current_device(),
               analysis,
               make_device_array<Scorer>(analysis.scorers.size()),
-              batch_limit(analysis, options.max_batch)},
+              batch_limit(analysis, options.max_batch),
+              prepare_scoring()},
         timeline_(options.timeline),
         reads_in_place_(std::ranges::none_of(analysis.scorers, &Scorer::reads_pixels)),
+        // Kernels that wait for a larger frame would fill the card, to save little of its time.
         can_stand_by_(reads_in_place_ && !analysis.scorers.empty() &&
-                      analysis.plan.layout.bytes() <= max_awaited_bytes) {
+                      leaves_room(analysis.plan, 1, work_.device)) {
     prepare_measure(analysis.plan.layout.packing, work_.device);
-    prepare_scoring();
     for (int rule = 0; rule < analysis.plan.measure_count; ++rule) {
       const Mask& mask = analysis.masks[rule];
       backgrounds_.push_back(
@@ -61,7 +66,7 @@ class GpuAnalyser final : public FallibleAnalyser {
     attach();
     if (timeline_ != nullptr) {
       work_.clock_start = make_event(cudaEventDefault);
-      check(cudaEventRecord(work_.clock_start.get(), copier_.get()), "read its clock");
+      check(cudaEventRecord(work_.clock_start.get(), copier_), "read its clock");
     }
     for (int i = 0; i < options.streams; ++i) lanes_.emplace_back(work_);
   }
@@ -174,7 +179,7 @@ class GpuAnalyser final : public FallibleAnalyser {
     if (reads_in_place_ && (few_bytes || (idle && slots.size() == 1))) {
       newest().measure_in_place(slots);
     } else {
-      newest().measure_copies(slots, copier_.get());
+      newest().measure_copies(slots, copier_);
     }
     if (!idle && marks.primes != 0) newest().follow(earlier);
     if (!idle) newest().await(background_changed_);
@@ -191,13 +196,13 @@ class GpuAnalyser final : public FallibleAnalyser {
 
   void learn(const EpochMarks& marks) {
     newest().learn(marks);
-    if (marks.primes != 0 || marks.ends != EpochMarks{}.ends) newest().signal(background_changed_);
+    if (marks.primes != 0 || marks.ends_an_epoch()) newest().signal(background_changed_);
   }
 
   void copy_now(void* to, const void* from, std::size_t bytes) {
     if (bytes == 0) return;
-    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, copier_.get()), "copy a background");
-    check(cudaStreamSynchronize(copier_.get()), "copy a background");
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, copier_), "copy a background");
+    check(cudaStreamSynchronize(copier_), "copy a background");
   }
 
   Workload work_;
@@ -206,8 +211,7 @@ class GpuAnalyser final : public FallibleAnalyser {
   bool can_stand_by_;
   std::vector<DeviceArray<std::byte>> backgrounds_;
   std::vector<DeviceArray<Coverage>> masks_;
-  /// Copies that queue on one stream follow each other more closely than those of several.
-  Stream copier_ = make_stream();
+  cudaStream_t copier_ = shared_copier();
   Event background_changed_ = make_event();
   Backups backups_{work_.analysis};
   bool backup_wanted_ = false;

@@ -27,7 +27,8 @@ struct Frames {
 
 /// Call before launching. They load the kernels, which would otherwise hold up the first frame.
 void prepare_measure(Packing packing, const Device& device);
-void prepare_scoring();
+/// Returns whether `launch_score` can be `early`.
+bool prepare_scoring();
 
 /// Gives `plan.size` sums a frame. Their counters must be zero.
 void launch_measure(const Plan& plan, const MeasureShape& shape, const Frames& frames,

@@ -148,7 +148,7 @@ void Lane::score(const EpochMarks& marks, bool straight_after_measure) {
   marks.passes_before([this](const LearningPass& pass) { run(pass); });
   const int pieces =
       std::clamp(max_score_warps / measured_.count, 1, std::min(max_parts_, max_pieces));
-  const bool early = straight_after_measure && marks.primes == 0 && work_.device.overlaps_launches;
+  const bool early = straight_after_measure && marks.primes == 0 && work_.scores_early;
   launch_score(scoring_, measured_, pieces, early, stream_.get());
 }
 

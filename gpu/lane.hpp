@@ -17,6 +17,7 @@ struct Workload {
   Analysis analysis;
   DeviceArray<Scorer> scorers;
   int max_batch;
+  bool scores_early;  ///< Whether scoring may start, and wait inside, while measuring still runs.
   Event clock_start;  ///< Only if batches are timed.
 };
 
@@ -83,7 +84,7 @@ class Lane {
   MappedArray<FindingWords> mailboxes_;
   MappedArray<std::uint32_t> reports_;
   MappedArray<GateSignals> gate_signals_ = make_mapped_array<GateSignals>(1);
-  DeviceArray<GateWord> gate_relay_ = make_device_array<GateWord>(1);
+  DeviceArray<GateRelay> gate_relay_ = make_device_array<GateRelay>(1);
   Scoring scoring_;
 
   std::uint32_t ticket_ = 0;

@@ -116,6 +116,15 @@ __device__ Slot slot_for_block(const Frames& frames) {
   return called;
 }
 
+/// In reading order, but a `ragged` last column comes after the rest: its tiles take a slower path,
+/// which would hold up a warp in every row.
+__device__ int2 nth_tile(const Region& area, int index, bool ragged) {
+  const int width = area.width - ragged;
+  const int past_the_rest = index - width * area.height;
+  if (past_the_rest >= 0) return {area.right() - 1, area.y + past_the_rest};
+  return {area.x + index % width, area.y + index / width};
+}
+
 /// A thread loads one tile at a time and takes every measure from it. The grid is parts of a frame
 /// by frames by windows of counters.
 template <Packing P>
@@ -132,10 +141,10 @@ __global__ void __launch_bounds__(max_measure_threads, 2)
   std::uint32_t* sums = all_sums + std::size_t{blockIdx.y} * plan.size;
 
   const Region area = tiles_under(plan.bounds);
+  const bool ragged = plan.bounds.right() % tile_side != 0;
   for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < area.width * area.height;
        i += gridDim.x * blockDim.x) {
-    const int x = area.x + i % area.width;
-    const int y = area.y + i / area.width;
+    const auto [x, y] = nth_tile(area, i, ragged);
     Tile<P> tile(plan.layout, frame, x, y);
     for (int m = 0; m < plan.measure_count; ++m) {
       const Measure& measure = plan.table[m];

@@ -12,6 +12,10 @@ int divide_up(int count, int by) { return (count + by - 1) / by; }
 
 }  // namespace
 
+bool leaves_room(const Plan& plan, int frames, const Device& device) {
+  return tiles_under(plan.bounds).area() * frames <= max_measure_threads * device.multiprocessors;
+}
+
 MeasureShape shape_for(const Plan& plan, int frames, const Device& device) {
   const int tiles = static_cast<int>(tiles_under(plan.bounds).area());
   const int shared_words = max_counter_bytes(device) / 4;
@@ -21,7 +25,7 @@ MeasureShape shape_for(const Plan& plan, int frames, const Device& device) {
 
   // Few pixels are spread over many small blocks, for latency. Many go in enough large blocks to
   // fill the card several times, so that the last round leaves little of it idle.
-  const bool few = std::int64_t{tiles} * frames <= max_measure_threads * device.multiprocessors;
+  const bool few = leaves_room(plan, frames, device);
   shape.threads = few && shape.window <= 1024 ? 128 : max_measure_threads;
   shape.threads = std::min(shape.threads, divide_up(tiles, warp) * warp);
   const int wanted_blocks = device.multiprocessors * (few ? 2 : 16);

@@ -22,6 +22,9 @@ struct MeasureShape {
   int copies = 0;
 };
 
+/// Whether so many frames are too few to fill this card.
+bool leaves_room(const Plan& plan, int frames, const Device& device);
+
 MeasureShape shape_for(const Plan& plan, int frames, const Device& device);
 
 }  // namespace camtrig::gpu

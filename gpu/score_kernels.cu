@@ -62,7 +62,8 @@ __global__ void __launch_bounds__(Warp::lanes)
 #if __CUDA_ARCH__ >= 900
   cudaGridDependencySynchronize();
 #endif
-  const Slot slot = frames.gate.ticket == 0 ? frames.slot(blockIdx.y) : slot_of(*frames.gate.relay);
+  const Slot slot =
+      frames.gate.ticket == 0 ? frames.slot(blockIdx.y) : slot_of(frames.gate.relay->call);
   if (slot == no_slot) return;
   const int at = blockIdx.y * batch.rules + rule;
   const Evidence frame{batch.sums + blockIdx.y * batch.sums_stride,
@@ -98,10 +99,12 @@ __global__ void __launch_bounds__(Warp::lanes)
 
 }  // namespace
 
-void prepare_scoring() {
-  cudaFuncAttributes unused{};
-  check(cudaFuncGetAttributes(&unused, score_frames), "load its kernels");
-  check(cudaFuncGetAttributes(&unused, learn_from_frames), "load its kernels");
+bool prepare_scoring() {
+  cudaFuncAttributes compiled{};
+  check(cudaFuncGetAttributes(&compiled, learn_from_frames), "load its kernels");
+  check(cudaFuncGetAttributes(&compiled, score_frames), "load its kernels");
+  // A new card may be running code that was built for an old one.
+  return compiled.ptxVersion >= 90;
 }
 
 void launch_score(const Scoring& scoring, const Frames& frames, int pieces, bool early,

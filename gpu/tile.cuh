@@ -88,11 +88,20 @@ class Tile {
     }
 
     __device__ void load(const std::byte* start) {
-      const auto misalignment = reinterpret_cast<std::uintptr_t>(start) % 4;
-      const auto* aligned = reinterpret_cast<const std::uint32_t*>(start - misalignment);
+      // Few wide loads, since they queue with the histogram's accesses to shared memory.
+      const auto misalignment = reinterpret_cast<std::uintptr_t>(start) % sizeof(uint2);
+      const auto* aligned = reinterpret_cast<const uint2*>(start - misalignment);
+      constexpr int pairs = (row_bytes + 2 * (sizeof(uint2) - 1)) / sizeof(uint2);
+      std::uint32_t around[2 * pairs + 1] = {};
+#pragma unroll
+      for (int i = 0; i < pairs; ++i) {
+        const uint2 pair = aligned[i];
+        around[2 * i] = pair.x, around[2 * i + 1] = pair.y;
+      }
+      const auto word = [&](int i) { return misalignment < 4 ? around[i] : around[i + 1]; };
 #pragma unroll
       for (int i = 0; i < row_words; ++i)
-        words[i] = __funnelshift_r(aligned[i], aligned[i + 1], 8 * misalignment);
+        words[i] = __funnelshift_r(word(i), word(i + 1), 8 * misalignment);
     }
 
     __device__ void keep_packed() {

@@ -22,8 +22,7 @@ Device current_device() {
     throw Error("the {} is too old: camtrig needs a Turing card or later", properties.name);
   return {.name = properties.name,
           .multiprocessors = properties.multiProcessorCount,
-          .max_shared_bytes = static_cast<int>(properties.sharedMemPerBlockOptin),
-          .overlaps_launches = properties.major >= 9};
+          .max_shared_bytes = static_cast<int>(properties.sharedMemPerBlockOptin)};
 }
 
 }  // namespace camtrig::gpu

@@ -13,8 +13,6 @@ struct Device {
   std::string name;
   int multiprocessors = 0;
   int max_shared_bytes = 0;  ///< For one block that asks for it.
-  /// Whether a kernel may start, and wait inside, while the one before it still runs.
-  bool overlaps_launches = false;
 };
 
 /// The current device. Throws Error that says why there is none.
