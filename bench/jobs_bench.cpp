@@ -47,7 +47,7 @@ std::vector<double> camera_latencies(const std::function<void(bool on_card)>& be
   const double fps = paced_fps(sustained_fps(pipeline));
   latencies.reserve(static_cast<std::size_t>(length.count() * fps));
   before(pipeline.facts().backend == "gpu");
-  stopwatch.pace(fps, length);
+  stopwatch.pace(pipeline, fps, length);
   await_end(pipeline);
   std::ranges::sort(latencies);
   return latencies;

@@ -69,7 +69,10 @@ CardFigures measure_card(const CameraSettings& camera, const FrameLayout& layout
         gpu::resident_speed(arena, analysis.plan);
   }
   figures.link_bytes_per_second = gpu::link_speed(arena);
-  figures.cub = gpu::cub_speed(arena, layout);
+  // CUB cannot read packed pixels, so it is given their bytes.
+  const bool is_packed = layout.packing != Packing::byte && layout.packing != Packing::word;
+  figures.cub = gpu::cub_speed(
+      arena, is_packed ? make_layout(static_cast<int>(layout.stride), layout.height, 8) : layout);
   measure_overlap(time_batches(arena, analysis, tuning, camera.backend.streams), figures);
   return figures;
 }

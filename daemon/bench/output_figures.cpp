@@ -64,7 +64,7 @@ OutputFigures measure_output(CameraSettings camera, const FrameLayout& layout) {
       [&](const std::stop_token& stop) { receive_events(receiver, receipts, stop); });
 
   warm_up(pipeline);
-  stopwatch.pace(paced_fps(sustained_fps(pipeline)), 4s);
+  stopwatch.pace(pipeline, paced_fps(sustained_fps(pipeline)), 4s);
   await_end(pipeline);
   listener.request_stop();
   listener.join();

@@ -1,6 +1,9 @@
 #include "daemon/bench/pipeline_figures.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <deque>
+#include <future>
 
 #include "daemon/bench/ready_source.hpp"
 
@@ -21,36 +24,59 @@ int scatter(Pipeline& pipeline, std::int64_t spacing) {
   return recordings;
 }
 
-}  // namespace
+struct TimedCamera {
+  TimedCamera(const CameraSettings& settings, const FrameLayout& layout)
+      : pipeline(settings, make_ready_source(layout, stopwatch),
+                 {make_pretend_disk(), [this](const FrameReport& frame) { note(frame); }}) {}
 
-PipelineFigures measure_pipeline(CameraSettings camera, const FrameLayout& layout) {
-  camera.ring = large_ring(layout);
-  const double event_half = std::floor(camera.ring->count / 24);
-  camera.pre = camera.post = config::Amount{event_half};
-  camera.extend = false;
-
-  Stopwatch stopwatch;
-  std::vector<double> latencies;
-  const auto on_verdict = [&](const FrameReport& frame) {
+  void note(const FrameReport& frame) {
     if (frame.stamp.number < stopwatch.first_paced) return;
     latencies.push_back(
         Seconds(Clock::now() - stopwatch.sent[frame.stamp.number - stopwatch.first_paced]).count());
-  };
-  Pipeline pipeline(camera, make_ready_source(layout, stopwatch),
-                    {make_pretend_disk(), on_verdict});
-  PipelineFigures figures{pipeline.facts().backend, pipeline.facts().backend_description,
-                          pipeline.facts().ring_frames};
-  warm_up(pipeline);
-  figures.fresh_fps = sustained_fps(pipeline);
-  figures.recordings = scatter(pipeline, static_cast<std::int64_t>(event_half));
-  figures.fps = sustained_fps(pipeline);
+  }
+
+  Stopwatch stopwatch;
+  std::vector<double> latencies;
+  Pipeline pipeline;
+};
+
+double total_fps(std::deque<TimedCamera>& cameras) {
+  std::vector<std::future<double>> rates;
+  for (TimedCamera& camera : cameras)
+    rates.push_back(std::async(std::launch::async, sustained_fps, std::ref(camera.pipeline)));
+  double total = 0;
+  for (auto& rate : rates) total += rate.get();
+  return total;
+}
+
+}  // namespace
+
+PipelineFigures measure_pipeline(CameraSettings settings, const FrameLayout& layout, int count) {
+  settings.ring = large_ring(layout);
+  const double event_half = std::floor(settings.ring->count / 24);
+  settings.pre = settings.post = config::Amount{event_half};
+  settings.extend = false;
+
+  std::deque<TimedCamera> cameras;
+  for (int i = 0; i < count; ++i) warm_up(cameras.emplace_back(settings, layout).pipeline);
+  const Pipeline::Facts& facts = cameras.front().pipeline.facts();
+  PipelineFigures figures{facts.backend, facts.backend_description, facts.ring_frames};
+  figures.fresh_fps = total_fps(cameras);
+  for (TimedCamera& camera : cameras)
+    figures.recordings += scatter(camera.pipeline, static_cast<std::int64_t>(event_half));
+  figures.fps = total_fps(cameras);
 
   constexpr Seconds length(2);
-  figures.latency_fps = paced_fps(figures.fps);
-  latencies.reserve(static_cast<std::size_t>(length.count() * figures.latency_fps));
-  stopwatch.pace(figures.latency_fps, length);
-  await_end(pipeline);
-  figures.latencies = std::move(latencies);
+  figures.latency_fps = paced_fps(figures.fps / count);
+  for (TimedCamera& camera : cameras) camera.stopwatch.drain(camera.pipeline);
+  for (TimedCamera& camera : cameras) {
+    camera.latencies.reserve(static_cast<std::size_t>(length.count() * figures.latency_fps));
+    camera.stopwatch.pace(camera.pipeline, figures.latency_fps, length);
+  }
+  for (TimedCamera& camera : cameras) {
+    await_end(camera.pipeline);
+    std::ranges::copy(camera.latencies, std::back_inserter(figures.latencies));
+  }
   return figures;
 }
 

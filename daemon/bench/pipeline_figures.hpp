@@ -16,12 +16,13 @@ struct PipelineFigures {
   std::int64_t ring_frames = 0;
   double fresh_fps = 0;
   int recordings = 0;
-  double fps = 0;                 ///< After the recordings have scattered the ring.
-  double latency_fps = 0;         ///< `camera_fps`, or half of `fps` if that is less.
+  double fps = 0;                 ///< Of all cameras, after recordings have scattered the rings.
+  double latency_fps = 0;         ///< Of each: `camera_fps`, or half its rate if that is less.
   std::vector<double> latencies;  ///< Seconds.
 };
 
-/// Times the whole pipeline, from a frame being in the ring to its verdict on the host.
-PipelineFigures measure_pipeline(CameraSettings camera, const FrameLayout& layout);
+/// Times `count` whole pipelines at once, from a frame being in the ring to its verdict on the
+/// host.
+PipelineFigures measure_pipeline(CameraSettings settings, const FrameLayout& layout, int count);
 
 }  // namespace camtrig::bench

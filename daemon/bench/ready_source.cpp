@@ -22,11 +22,13 @@ class ReadySource final : public Source {
   const SourceInfo& info() const override { return info_; }
 
   void run(Inlet& inlet) override {
-    while (stopwatch_.fps == 0 && send(inlet, [] {})) {
+    while (stopwatch_.flat_out && send(inlet, [] {})) {
     }
-    if (inlet.stop_wanted()) return;
-    std::this_thread::sleep_for(500ms);  // For the backlog to clear.
     stopwatch_.first_paced = number_;
+    while (stopwatch_.fps == 0) {
+      if (inlet.stop_wanted()) return;
+      std::this_thread::sleep_for(1ms);
+    }
     const auto period = std::chrono::round<Clock::duration>(Seconds(1 / stopwatch_.fps));
     auto due = Clock::now();
     for (Clock::time_point& sent : stopwatch_.sent) {
@@ -71,6 +73,17 @@ class PretendDisk final : public Archive {
 };
 
 }  // namespace
+
+void Stopwatch::drain(Pipeline& pipeline) {
+  flat_out = false;
+  while (pipeline.status().frames < first_paced) listen(pipeline);
+}
+
+void Stopwatch::pace(Pipeline& pipeline, double rate, Seconds length) {
+  drain(pipeline);
+  sent.resize(static_cast<std::size_t>(length.count() * rate));
+  fps = rate;
+}
 
 std::unique_ptr<Source> make_ready_source(const FrameLayout& layout, Stopwatch& stopwatch,
                                           Retouch retouch) {

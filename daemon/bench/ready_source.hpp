@@ -18,15 +18,15 @@ using Seconds = std::chrono::duration<double>;
 
 /// What a benchmark's threads share for timing single frames.
 struct Stopwatch {
-  std::atomic<double> fps = 0;  ///< While it is 0, frames come as fast as they are taken.
+  std::atomic<bool> flat_out = true;  ///< Whether frames come as fast as they are taken.
+  std::atomic<double> fps = 0;
   std::atomic<FrameNumber> first_paced = std::numeric_limits<FrameNumber>::max();
   std::vector<Clock::time_point> sent;  ///< When each paced frame was in the ring.
 
-  /// Has the source send `length` of frames at `rate`, and then end.
-  void pace(double rate, Seconds length) {
-    sent.resize(static_cast<std::size_t>(length.count() * rate));
-    fps = rate;
-  }
+  /// Holds the source back, and returns once no frame waits.
+  void drain(Pipeline& pipeline);
+  /// Drains, then has the source send `length` of frames at `rate`, and end.
+  void pace(Pipeline& pipeline, double rate, Seconds length);
 };
 
 /// Changes a frame before it is announced.

@@ -63,6 +63,14 @@ void print_figures(const Json& json) {
              at("/cub/latency_us/p50"), at("/cub/latency_us/p99"), at("/cub/resident_gb_s"));
 }
 
+FrameLayout bench_layout(const Arguments& arguments) {
+  const FrameLayout plain = layout_for(arguments.size, arguments.bits, 4096);
+  if (!arguments.packed) return plain;
+  if (plain.bits != 10 && plain.bits != 12) throw UsageError("--packed needs --bits 10 or 12");
+  return make_layout(plain.width, plain.height, plain.bits,
+                     plain.bits == 10 ? Packing::lsb10 : Packing::lsb12);
+}
+
 void bench_output(const CameraSettings& camera, const FrameLayout& layout, bool as_json) {
   const bench::OutputFigures figures = bench::measure_output(camera, layout);
   const Json latency = latency_json(figures.latencies);
@@ -82,20 +90,23 @@ void bench_output(const CameraSettings& camera, const FrameLayout& layout, bool 
 }  // namespace
 
 void benchmark(const Arguments& arguments) {
-  const FrameLayout layout = layout_for(arguments.size, arguments.bits, 4096);
+  const FrameLayout layout = bench_layout(arguments);
   SettingsInput input = arguments.settings;
   input.assignments.insert(input.assignments.begin(),
                            {"rule.histogram.bins=256", "rule.motion={}"});
   const CameraSettings camera = load_camera_settings(input);
   spdlog::info("timing the pipeline with {} rules, which takes some seconds",
                std::ranges::count_if(camera.rules, &RuleSettings::enabled));
+  if (arguments.benchmark == "output" && arguments.cameras > 1)
+    throw UsageError("--cameras is for `bench trigger`");
   if (arguments.benchmark == "output") return bench_output(camera, layout, arguments.json);
 
-  const bench::PipelineFigures figures = bench::measure_pipeline(camera, layout);
+  const bench::PipelineFigures figures = bench::measure_pipeline(camera, layout, arguments.cameras);
   const double bytes_per_second = figures.fps * static_cast<double>(layout.bytes());
   Json json = shape_json(layout, figures.fps);
   json.update({{"backend", figures.backend},
                {"backend_description", figures.backend_description},
+               {"cameras", arguments.cameras},
                {"gb_s", bytes_per_second / 1e9},
                {"fresh_fps", figures.fresh_fps},
                {"recordings", figures.recordings},
@@ -105,10 +116,7 @@ void benchmark(const Arguments& arguments) {
     json.update(
         card_json(bench::measure_card(camera, layout, static_cast<Slot>(figures.ring_frames)),
                   bytes_per_second));
-  if (arguments.json) {
-    print_json(json);
-    return;
-  }
+  if (arguments.json) return print_json(json);
   print_figures(json);
 }
 

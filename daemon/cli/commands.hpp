@@ -21,6 +21,8 @@ struct Arguments {
   int bins = 256;
   std::string size = "1280x1024";
   int bits = 8;
+  bool packed = false;
+  int cameras = 1;
   std::string benchmark = "trigger";
   std::optional<std::string> camera_size;
   std::string stage;

@@ -164,6 +164,10 @@ void add_local_commands(CommandLine& line) {
   command->add_option("--bits", arguments.bits, "Of a pixel")
       ->check(CLI::Range(8, 16))
       ->capture_default_str();
+  command->add_flag("--packed", arguments.packed, "Pack pixels of 10 or 12 bits, as in Mono12p");
+  command->add_option("--cameras", arguments.cameras, "How many run at once")
+      ->check(CLI::Range(1, 16))
+      ->capture_default_str();
   add_settings(command, arguments.settings);
 }
 
