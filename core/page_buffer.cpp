@@ -21,7 +21,8 @@ PageBuffer::PageBuffer(std::size_t bytes) : pages_(map_pages(bytes), Unmap{bytes
 void PageBuffer::commit() {  // NOLINT(readability-make-member-function-const)
   constexpr std::size_t smallest_page = 4096;
   volatile std::byte* memory = data();
-  for (std::size_t at = 0; at < size(); at += smallest_page) memory[at] = memory[at];
+  // Reading a page first would have Linux before 6.13 split it from its huge page.
+  for (std::size_t at = 0; at < size(); at += smallest_page) memory[at] = std::byte{};
   // Refused past the limit on locked memory, which matters only with swap; `doctor` says so.
   mlock(data(), size());
 }

@@ -12,7 +12,7 @@ class PageBuffer {
  public:
   explicit PageBuffer(std::size_t bytes);
 
-  /// Faults every page in now and, if allowed, locks it there, so that none faults under a frame.
+  /// Before any use: faults every page in and, if allowed, locks it, so none faults under a frame.
   void commit();
 
   std::byte* data() const { return pages_.get(); }

@@ -28,9 +28,9 @@ struct {
   }
 } failed_gpu;
 
-/// The CPU is through a shorter clip before CUDA has started.
-bool is_small(const SourceInfo& source) {
-  constexpr double worth_a_gpu = 4e9;
+/// The CPU is through a shorter clip about as soon as it is read, and CUDA takes time to start.
+bool is_small(const SourceInfo& source, int threads) {
+  const double worth_a_gpu = 2e9 * threads;
   return !source.live &&
          static_cast<double>(source.frames.value_or(0)) * source.layout.bytes() < worth_a_gpu;
 }
@@ -61,8 +61,8 @@ void BackendSettings::declare(const config::Section& section) {
 Backend::Backend(const BackendSettings& settings, const SourceInfo& source)
     : settings_(settings), live_(source.live) {
   settings_.threads = settings.threads.value_or(usual_threads());
-  wants_gpu_ =
-      settings.choice == Choice::gpu || (settings.choice == Choice::automatic && !is_small(source));
+  wants_gpu_ = settings.choice == Choice::gpu ||
+               (settings.choice == Choice::automatic && !is_small(source, *settings_.threads));
   if (settings.choice == Choice::cpu) {
     use_cpu("as set");
   } else if (!wants_gpu_) {

@@ -5,6 +5,8 @@ namespace {
 
 /// Covers a camera's jitter, and the kernel's in ending a sleep.
 constexpr std::chrono::microseconds margin(200);
+/// A slower camera gains nothing from a verdict that is some microseconds sooner.
+constexpr double least_fps_to_await = 200;
 /// So that a stalled camera still answers its group and its operator.
 constexpr std::chrono::milliseconds longest_sleep(100);
 
@@ -12,11 +14,11 @@ constexpr std::chrono::milliseconds longest_sleep(100);
 
 Idler::Idler(Doorbell& bell, const SourceInfo& source)
     : bell_(bell),
-      live_(source.live),
+      awaits_frames_(source.live && source.fps >= least_fps_to_await),
       period_(std::chrono::round<Clock::duration>(std::chrono::duration<double>(1 / source.fps))) {}
 
 void Idler::note_frames() {
-  if (live_) due_ = Clock::now() + period_;
+  if (awaits_frames_) due_ = Clock::now() + period_;
 }
 
 bool Idler::frame_is_due() const { return abs(due_ - Clock::now()) < margin; }

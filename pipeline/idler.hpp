@@ -8,7 +8,7 @@
 namespace camtrig {
 
 /// When the deciding thread may sleep. Waking it would add some 10 µs to a verdict, so it spins
-/// while work is in flight or a live frame is about due, and sleeps otherwise.
+/// while work is in flight or a fast camera's frame is about due, and sleeps otherwise.
 class Idler {
  public:
   Idler(Doorbell& bell, const SourceInfo& source);
@@ -22,7 +22,7 @@ class Idler {
   using Clock = std::chrono::steady_clock;
 
   Doorbell& bell_;
-  bool live_;
+  bool awaits_frames_;
   Clock::duration period_;
   Clock::time_point due_;
 };
