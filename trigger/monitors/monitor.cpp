@@ -11,10 +11,11 @@ void LimitSettings::declare(const config::Section& section) {
     Limit& limit = of(spec.name);
     const config::Section own = section.under("limit").under(spec.name);
     const auto range = config::number(spec.lowest, spec.highest);
-    own.add("min", limit.min, range, fmt::format("The least {}.", spec.meaning));
-    own.add("max", limit.max, range, "The greatest.");
+    own.add("min", limit.min, range, fmt::format("Lower limit on the {}.", spec.meaning));
+    own.add("max", limit.max, range, fmt::format("Upper limit on `{}`.", spec.name));
     own.add("hysteresis", limit.hysteresis, config::number(0, spec.highest),
-            fmt::format("How far back inside it must come. Default: {}.", spec.hysteresis));
+            fmt::format("How far back inside its limits `{}` must come. Default: {}.", spec.name,
+                        spec.hysteresis));
   }
 }
 
