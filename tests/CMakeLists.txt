@@ -9,8 +9,7 @@ function(camtrig_tests name)
   add_executable(${name}_tests ${arg_SOURCES})
   target_link_libraries(${name}_tests PRIVATE camtrig_test_support ${arg_LIBRARIES})
   add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
-  set_tests_properties(${name} PROPERTIES TIMEOUT 900
-    ENVIRONMENT "CAMTRIG_DATA=${PROJECT_SOURCE_DIR}/../shared/data")
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
