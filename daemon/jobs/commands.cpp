@@ -11,6 +11,7 @@
 #include "daemon/client/client.hpp"
 #include "daemon/control/call.hpp"
 #include "daemon/jobs/printing.hpp"
+#include "processing/jobs/pace.hpp"
 
 namespace camtrig::cli {
 namespace {
@@ -73,13 +74,14 @@ void add_settings(v1::SubmitJob& submit, const SettingsInput& settings) {
 v1::Job follow(const Arguments& arguments, std::optional<Client>& client, v1::Job job,
                bool shows_progress) {
   ProgressBar bar(std::nullopt, shows_progress && !has_ended(job));
-  auto heard = std::chrono::steady_clock::now();
+  const auto start = std::chrono::steady_clock::now();
+  auto heard = start;
   std::string note;
-  for (auto pause = 5ms; !has_ended(job); pause = std::min(2 * pause, 100ms)) {
+  while (!has_ended(job)) {
     if (shows_progress && std::exchange(note, job.note()) != job.note() && !note.empty())
       spdlog::info("job {}: {}", job.id(), note);
     bar.show_fraction(job.progress(), false);
-    std::this_thread::sleep_for(pause);
+    std::this_thread::sleep_for(jobs::pause_for(start));
     try {
       if (!client) client.emplace(arguments);
       job = look_up(*client, job.id());
@@ -177,6 +179,7 @@ void cancel_job(const Arguments& arguments, const JobArguments& job) {
 void retry_job(const Arguments& arguments, const JobArguments& job) {
   v1::JobRequest request;
   request.mutable_retry()->set_id(job.id);
+  request.mutable_retry()->set_force(arguments.force);
   set_limits(*request.mutable_retry(), job);
   Client client(arguments);
   const v1::Job queued = ask(client, request).job();

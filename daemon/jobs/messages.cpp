@@ -99,7 +99,8 @@ v1::JobReply answer(Queue& queue, const v1::JobRequest& request) {
     case kRetry: {
       const v1::RetryJob& retry = request.retry();
       fill(*reply.mutable_job(),
-           queue.retry(retry.id(), {retry.time_limit_s(), retry.memory_limit_bytes()}));
+           queue.retry(retry.id(), {retry.time_limit_s(), retry.memory_limit_bytes()},
+                       retry.force()));
       break;
     }
     case kLog: {

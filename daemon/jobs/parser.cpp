@@ -45,8 +45,10 @@ void add_job_commands(CommandLine& line) {
   with_id(add("log", print_job_log, "Print what a job has logged", "camtrig job log 7"));
   with_id(
       add("cancel", cancel_job, "Stop a job, or take it out of the queue", "camtrig job cancel 7"));
-  with_limits(with_id(add("retry", retry_job, "Queue a failed or cancelled job again",
-                          "camtrig job retry 7 --time-limit 12h")));
+  command = with_id(add("retry", retry_job, "Queue a failed or cancelled job again",
+                        "camtrig job retry 7 --time-limit 12h"));
+  command->add_flag("--force", line.arguments.force, "Replace the output if it exists");
+  with_limits(command);
 
   const auto supervise = [](const Arguments& arguments) { jobs::supervise(arguments.input); };
   line.add("supervise", supervise, "Run one attempt of a job, for the daemon",

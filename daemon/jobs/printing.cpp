@@ -53,9 +53,9 @@ void print_job(const v1::Job& job, bool as_json) {
 
 void print_jobs(const std::vector<v1::Job>& jobs, bool as_json) {
   if (as_json) {
-    Json list = Json::array();
-    for (const v1::Job& each : jobs) list.emplace_back(job_json(each)).erase("settings");
-    return print_json({{"jobs", list}});
+    Json json = {{"jobs", Json::array()}};
+    for (const v1::Job& each : jobs) json["jobs"].emplace_back(job_json(each)).erase("settings");
+    return print_json(json);
   }
   if (jobs.empty()) fmt::print("No jobs.\n");
   for (const v1::Job& each : jobs) {

@@ -38,7 +38,6 @@ class Attempt {
   std::filesystem::path job_lock() const { return folder_.parent_path() / "lock"; }
   std::filesystem::path queue_dir() const { return folder_.parent_path().parent_path(); }
   std::filesystem::path progress_file() const { return folder_ / "progress"; }
-  std::filesystem::path result_file() const { return folder_ / "result"; }
 
   // The daemon's side.
   void give(const Order& order) const;

@@ -19,15 +19,32 @@ constexpr std::int64_t most_memory = 1 << 30;
 constexpr std::size_t most_output = 16 << 20;
 constexpr std::size_t longest_complaint = 2000;
 
+std::vector<std::string> without(const std::vector<std::string>& variables,
+                                 std::vector<std::string> command) {
+  if (variables.empty()) return command;
+  for (const std::string& name : variables) command.insert(command.begin(), "--unset=" + name);
+  command.insert(command.begin(), "env");
+  return command;
+}
+
 }  // namespace
 
-std::string output_of(const std::vector<std::string>& command) {
+Printout::Printout() : memory_(memfd_create("output", MFD_CLOEXEC)) {
+  if (descriptor() < 0) throw Error("cannot keep a program's output: {}", errno_text());
+}
+
+std::string Printout::text(std::size_t count) const {
+  return read_part(fmt::format("/proc/self/fd/{}", descriptor()), 0, count);
+}
+
+std::string output_of(const std::vector<std::string>& command,
+                      const std::vector<std::string>& withheld) {
   const std::string name = fmt::format(
       "`{} {:.100}`", std::filesystem::path(command.at(0)).filename().native(), command.at(1));
-  const Descriptor output(memfd_create("output", MFD_CLOEXEC));
+  const Printout output;
   std::optional<ChildProcess> child;
   try {
-    child.emplace(command, ChildOptions{.output = output.get()});
+    child.emplace(without(withheld, command), ChildOptions{.output = output.descriptor()});
   } catch (const std::system_error& error) {
     throw Error("cannot run {}: {}", name, error.code().message());
   }
@@ -38,8 +55,7 @@ std::string output_of(const std::vector<std::string>& command) {
     if (memory_of(descendants(child->id())) > most_memory)
       throw Error("{} took over 1 GB of memory, and was stopped", name);
   }
-  if (child->wait())
-    return read_part(fmt::format("/proc/self/fd/{}", output.get()), 0, most_output);
+  if (child->wait()) return output.text(most_output);
   const std::string complaint = complaint_in(child->messages());
   if (complaint.empty()) throw Error("{} {}", name, child->ending());
   if (child->status() == 2) throw UsageError("{}", complaint);

@@ -37,6 +37,9 @@ Database::Database(std::filesystem::path file)
   handle_.reset(handle);
   check(status);
   sqlite3_busy_timeout(handle, 5000);
+  // Then a write-ahead log needs no shared memory, which a network file system cannot be trusted
+  // with. It must come before the first read.
+  run("PRAGMA locking_mode = EXCLUSIVE");
   run("PRAGMA synchronous = FULL");
 }
 

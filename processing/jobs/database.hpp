@@ -12,7 +12,8 @@ struct sqlite3;
 
 namespace camtrig::jobs {
 
-/// An SQLite file, for one thread at a time. Every failure is an Error that names it.
+/// An SQLite file that no other program can use meanwhile, for one thread at a time. Every failure
+/// is an Error that names it.
 class Database {
  public:
   using Cell = std::variant<std::monostate, std::int64_t, double, std::string>;

@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "processing/jobs/confinement.hpp"
+#include "processing/jobs/pace.hpp"
 #include "processing/jobs/stage_calls.hpp"
 
 namespace camtrig::jobs {
@@ -23,6 +24,11 @@ void claim(Job& job, const Dispatcher::Conditions& conditions) {
   if (job.wants_gpu && !job.sees_cameras_card)
     job.note =
         "a camera is armed on the first GPU, so it gets another or the CPU; see jobs.share_gpu";
+}
+
+void take_back(Job& job) {
+  --job.attempts;
+  job.cancelling ? end(job, State::cancelled) : requeue(job);
 }
 
 Order order_for(const Job& job, const Setup& setup, const Attempt& attempt) {
@@ -78,6 +84,11 @@ void Dispatcher::update(Conditions conditions) {
   wake();
 }
 
+void Dispatcher::wake() {
+  woken_at_ = std::chrono::steady_clock::now();
+  doorbell_.ring();
+}
+
 std::string Dispatcher::trouble() const {
   const std::lock_guard lock(mutex_);
   return trouble_;
@@ -104,7 +115,7 @@ void Dispatcher::work(const std::stop_token& stop) {
     if (!round_trouble_.empty())
       doorbell_.wait(1s);
     else
-      doorbell_.wait(busy ? 25ms : 1h);
+      doorbell_.wait(busy ? pause_for(woken_at_) : 1h);
   }
 }
 
@@ -188,6 +199,10 @@ void Dispatcher::start(const Conditions& conditions, JobId id) {
     Confinement(*conditions.setup).admit(job);
     attempt.give(order_for(job, *conditions.setup, attempt));
     runner(*job.runner).start(*conditions.setup, job, attempt);
+  } catch (const NotNow&) {
+    store_.change(id, take_back);
+    remove_all(attempt.folder());
+    throw;
   } catch (const std::exception& error) {
     report(store_.change(id, [&](Job& stored) { end(stored, State::failed, error.what()); }));
     remove_all(attempt.folder());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -35,7 +36,7 @@ class Dispatcher {
   // For any thread.
   void update(Conditions conditions);
   /// After a change to the store.
-  void wake() { doorbell_.ring(); }
+  void wake();
   /// Why jobs make no headway, or "".
   std::string trouble() const;
 
@@ -55,6 +56,7 @@ class Dispatcher {
   std::string round_trouble_;
   bool may_prune_ = true;
   Doorbell doorbell_;
+  std::atomic<std::chrono::steady_clock::time_point> woken_at_;
 
   mutable std::mutex mutex_;
   Conditions conditions_;

@@ -33,6 +33,16 @@ config::Codec<std::string> suffix_codec() {
           text.write};
 }
 
+config::Codec<std::string> backend_codec() {
+  const auto text = config::text();
+  const auto choice = config::choice_index({"auto", "cpu", "gpu", "both"});
+  return {choice.accepts,
+          [=](const config::Entry& entry) {
+            return choice.read(entry) ? text.read(entry) : std::nullopt;
+          },
+          text.write};
+}
+
 config::Codec<StageSetting> stage_setting(const std::string& key) {
   return {"what `camtrig stages` says",
           [key](const config::Entry& entry) -> std::optional<StageSetting> {
@@ -69,7 +79,7 @@ void StepSettings::declare(const config::Section& section) {
               "What it runs. A step named after a stage needs none.");
   section.add("suffix", suffix, suffix_codec(),
               "Its output is named after the recording, with this in place of `.cine`.");
-  section.add("backend", backend, config::text(), "As `--backend` of `camtrig run`.");
+  section.add("backend", backend, backend_codec(), "As `--backend` of `camtrig run`.");
   for (StageSetting& setting : set)
     section.add("set." + setting.key, setting, stage_setting(setting.key),
                 "A setting of the stage.");

@@ -4,34 +4,20 @@
 
 #include <filesystem>
 #include <fstream>
-#include <map>
-#include <sstream>
 
 namespace camtrig::jobs {
-namespace {
-
-std::multimap<pid_t, pid_t> children_by_parent() {
-  std::multimap<pid_t, pid_t> children;
-  for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
-    if (std::isdigit(entry.path().filename().c_str()[0]) == 0) continue;
-    // "PID (NAME) STATE PARENT ...", where NAME may hold anything.
-    std::string line;
-    if (!std::getline(std::ifstream(entry.path() / "stat"), line, '\0')) continue;
-    char state = 0;
-    pid_t parent = 0;
-    if (std::istringstream(line.substr(line.rfind(')') + 1)) >> state >> parent)
-      children.emplace(parent, std::stoi(line));
-  }
-  return children;
-}
-
-}  // namespace
 
 std::vector<pid_t> descendants(pid_t ancestor) {
-  auto children = children_by_parent();
+  namespace fs = std::filesystem;
   std::vector<pid_t> family{ancestor};
-  for (std::size_t i = 0; i < family.size(); ++i)
-    while (const auto child = children.extract(family[i])) family.push_back(child.mapped());
+  for (std::size_t i = 0; i < family.size(); ++i) {
+    std::error_code ended;
+    for (fs::directory_iterator thread(fmt::format("/proc/{}/task", family[i]), ended);
+         !ended && thread != end(thread); thread.increment(ended)) {
+      std::ifstream children(thread->path() / "children");
+      for (pid_t child = 0; children >> child;) family.push_back(child);
+    }
+  }
   family.erase(family.begin());
   return family;
 }

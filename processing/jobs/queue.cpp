@@ -139,7 +139,7 @@ Job Queue::cancel(JobId id) {
   return with_news(cancelled);
 }
 
-Job Queue::retry(JobId id, const Limits& limits) {
+Job Queue::retry(JobId id, const Limits& limits, bool force) {
   require_valid(limits);
   const Job queued = open_for(id).store.change(id, [&](Job& job) {
     if (job.state != State::failed && job.state != State::cancelled)
@@ -147,6 +147,7 @@ Job Queue::retry(JobId id, const Limits& limits) {
                   name_of(job.state));
     requeue(job);
     job.interruptions = 0;
+    job.task.force |= force;
     if (limits.seconds != 0) job.limits.seconds = limits.seconds;
     if (limits.bytes != 0) job.limits.bytes = limits.bytes;
   });

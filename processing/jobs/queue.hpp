@@ -47,7 +47,8 @@ class Queue {
   Job submit(const Submission& submission);
   /// A job under way stays so until it has stopped.
   Job cancel(JobId id);
-  Job retry(JobId id, const Limits& limits = {});
+  /// With `force`, the job may from now on replace its output.
+  Job retry(JobId id, const Limits& limits = {}, bool force = false);
   Job find(JobId id);
   std::vector<Job> list(const JobFilter& filter = {});
   /// A negative `offset` counts from the end.

@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "core/error.hpp"
 #include "processing/jobs/attempt.hpp"
 #include "processing/jobs/setup.hpp"
 
@@ -24,6 +25,12 @@ struct Sighting {
   bool is_over() const { return phase >= Phase::gone; }
 };
 
+/// The runner takes no job for the moment, through no fault of the job.
+class NotNow : public Error {
+ public:
+  using Error::Error;
+};
+
 /// Starts `camtrig supervise` somewhere, and finds it again, also if an earlier daemon started it.
 /// Used by the dispatcher's thread. Every call may throw Error.
 class Runner {
@@ -32,6 +39,7 @@ class Runner {
 
   /// Comes before the others in each round. Throws if the runner is out of reach.
   virtual void refresh() {}
+  /// Any failure but NotNow fails the job.
   virtual void start(const Setup& setup, const Job& job, const Attempt& attempt) = 0;
   virtual Sighting look(const Job& job, const Attempt& attempt) = 0;
   /// Called in each round from the order's withdrawal until the attempt is over.

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <fstream>
 #include <map>
@@ -21,6 +23,37 @@ log=$1
 shift
 exec "$@" >>"$log" 2>&1
 )";
+
+/// Without the variables by which a user's profile would hide our jobs, or change what one is.
+std::string ask_slurm(const std::vector<std::string>& command) {
+  return output_of(command, {"SQUEUE_ACCOUNT", "SQUEUE_LICENSES", "SQUEUE_NAMES",
+                             "SQUEUE_PARTITION", "SQUEUE_QOS", "SCANCEL_ACCOUNT",
+                             "SCANCEL_PARTITION", "SCANCEL_QOS", "SCANCEL_STATE", "SCANCEL_WCKEY",
+                             "SCANCEL_INTERACTIVE", "SBATCH_ARRAY_INX", "SBATCH_WAIT"});
+}
+
+/// Whether sbatch complains of the controller, or of a limit on how many jobs a user may have. Its
+/// exit status is 1 whatever the cause.
+bool will_pass(std::string_view complaint) {
+  constexpr std::array signs{"Unable to contact", "Socket timed out", "Zero Bytes",
+                             "standby mode",      "gave no answer",   "SubmitJob"};
+  return std::ranges::any_of(
+      signs, [&](const char* sign) { return complaint.find(sign) != std::string_view::npos; });
+}
+
+/// The supervisor enforces the limits. Slurm's are a little wider, and let it plan.
+std::vector<std::string> sbatch_with(const Limits& limits,
+                                     const std::vector<std::string>& options) {
+  std::vector<std::string> command{
+      "sbatch", fmt::format("--time={:.0f}", std::ceil(limits.seconds / 60) + 1)};
+  const auto excludes_mem = [](const std::string& option) {
+    return option.starts_with("--mem-per-");
+  };
+  if (limits.bytes > 0 && std::ranges::none_of(options, excludes_mem))
+    command.push_back(fmt::format("--mem={}M", (limits.bytes >> 20) + 128));
+  command.insert(command.end(), options.begin(), options.end());
+  return command;
+}
 
 /// An attempt is found by this name, not by Slurm's id, since the daemon may die before it has
 /// stored that. The time of submission keeps two queues apart.
@@ -46,7 +79,7 @@ class SlurmRunner final : public Runner {
   void refresh() override {
     if (Clock::now() < due_) return;
     std::istringstream lines(
-        output_of({"squeue", "--me", "--all", "--noheader", "--states=all", "--format=%j %T %r"}));
+        ask_slurm({"squeue", "--me", "--all", "--noheader", "--states=all", "--format=%j %T %r"}));
     sightings_.clear();
     for (std::string line; std::getline(lines, line);) {
       std::string name;
@@ -62,17 +95,18 @@ class SlurmRunner final : public Runner {
   void start(const Setup& setup, const Job& job, const Attempt& attempt) override {
     const std::filesystem::path script_file = attempt.folder() / "script";
     std::ofstream(script_file) << script;
-    // The supervisor enforces the limits. Slurm's are a little wider, and let it plan.
-    const Limits limits = attempt.order().limits;
-    std::vector<std::string> command{
-        "sbatch", fmt::format("--time={:.0f}", std::ceil(limits.seconds / 60) + 1)};
-    if (limits.bytes > 0) command.push_back(fmt::format("--mem={}M", (limits.bytes >> 20) + 128));
-    const std::vector<std::string>& options = setup.settings.slurm_options;
-    command.insert(command.end(), options.begin(), options.end());
+    std::vector<std::string> command =
+        sbatch_with(attempt.order().limits, setup.settings.slurm_options);
     command.insert(command.end(), {"--job-name=" + slurm_name(job), "--no-requeue", "--chdir=/",
                                    "--output=/dev/null", script_file, attempt.log(), setup.program,
                                    "supervise", attempt.folder()});
-    output_of(command);
+    try {
+      ask_slurm(command);
+    } catch (const Error& error) {
+      // Should Slurm have taken it after all, it finds no order, or shares the next one's lock.
+      if (will_pass(error.what())) throw NotNow("{}", error.what());
+      throw;
+    }
     sightings_[slurm_name(job)] = sighting_of("PENDING", "just submitted");
   }
 
@@ -89,7 +123,7 @@ class SlurmRunner final : public Runner {
     // Asked once for each poll.
     Sighting& sighting = sightings_.at(slurm_name(job));
     if (std::exchange(sighting.detail, "being cancelled") != "being cancelled")
-      output_of({"scancel", "--me", "--name=" + slurm_name(job)});
+      ask_slurm({"scancel", "--me", "--name=" + slurm_name(job)});
   }
 
  private:

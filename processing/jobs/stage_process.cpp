@@ -13,7 +13,6 @@
 #include <thread>
 
 #include "core/error.hpp"
-#include "core/file.hpp"
 #include "processing/jobs/processes.hpp"
 
 namespace camtrig::jobs {
@@ -36,6 +35,8 @@ void give_way() {
   if (getppid() != supervisor) _exit(1);
   dup2(output, STDOUT_FILENO);
   fcntl(lock, F_SETFD, 0);
+  // The service's raised priority is for capture.
+  if (getpriority(PRIO_PROCESS, 0) < 0) setpriority(PRIO_PROCESS, 0, 0);
   if (order.gives_way) give_way();
   // Should memory run out before its limit is seen, the kernel kills this and not the daemon.
   std::ofstream("/proc/self/oom_score_adj") << 1000;
@@ -57,14 +58,15 @@ void signal_all(int signal, pid_t except = 0) {
 
 }  // namespace
 
-StageProcess::StageProcess(const Order& order, const std::filesystem::path& output, int lock) {
+StageProcess::StageProcess(const Order& order, int lock) {
+  if (!std::filesystem::exists("/proc/thread-self/children"))
+    throw Error("a job cannot be kept to its limits: the kernel needs CONFIG_PROC_CHILDREN");
   // Orphans become our children, so none escapes the limits or the end.
   prctl(PR_SET_CHILD_SUBREAPER, 1);
-  const File result(output, O_WRONLY | O_CREAT | O_TRUNC);
   const pid_t supervisor = getpid();
   id_ = fork();
   if (id_ < 0) throw Error("cannot start a process: {}", errno_text());
-  if (id_ == 0) become(order, result.descriptor(), lock, supervisor);
+  if (id_ == 0) become(order, output_.descriptor(), lock, supervisor);
 }
 
 // NOLINTNEXTLINE(bugprone-exception-escape): without /proc nothing would have started
@@ -84,7 +86,7 @@ std::optional<int> StageProcess::status() {
 }
 
 std::int64_t StageProcess::memory() {
-  // Finding the family means reading all of /proc, so once it has formed that is done less often.
+  // Finding the family means a file for each thread, so once it has formed that is done less often.
   ++looks_;
   if (looks_ < 16 || looks_ % 16 == 0) family_ = descendants(getpid());
   return memory_of(family_);

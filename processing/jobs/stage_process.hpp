@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "processing/jobs/attempt.hpp"
+#include "processing/jobs/command.hpp"
 
 namespace camtrig::jobs {
 
@@ -14,7 +15,7 @@ namespace camtrig::jobs {
 class StageProcess {
  public:
   /// It inherits standard error and the descriptor `lock`.
-  StageProcess(const Order& order, const std::filesystem::path& output, int lock);
+  StageProcess(const Order& order, int lock);
   StageProcess(const StageProcess&) = delete;
   StageProcess& operator=(const StageProcess&) = delete;
   ~StageProcess();
@@ -22,6 +23,8 @@ class StageProcess {
   /// The status of wait(2), once it has ended.
   std::optional<int> status();
   std::int64_t memory();
+  /// The start of its standard output.
+  std::string output(std::size_t count) const { return output_.text(count); }
 
   void pause(bool paused);
   /// Asks it to end and clean up.
@@ -30,6 +33,7 @@ class StageProcess {
   void kill_workers() const;
 
  private:
+  Printout output_;
   pid_t id_;
   std::optional<int> status_;
   bool paused_ = false;

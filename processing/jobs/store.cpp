@@ -1,6 +1,7 @@
 #include "processing/jobs/store.hpp"
 
-#include <algorithm>
+#include <fmt/format.h>
+
 #include <limits>
 
 #include "core/error.hpp"
@@ -12,10 +13,13 @@ namespace {
 constexpr std::int64_t format_version = 1;
 constexpr std::int64_t application_id = 0x63746a71;  // "ctjq"
 constexpr std::int64_t most_queued = 100'000;
+constexpr const char* is_ready = "state = 'queued' AND runner IS NULL AND NOT waits";
 
 void create_tables(Database& database) {
-  database.run(fmt::format("CREATE TABLE jobs ({})", job_column_definitions()));
-  database.run("CREATE INDEX by_turn ON jobs (state, priority DESC, id)");
+  // A job `waits` while the one that it comes after is not done.
+  database.run(fmt::format("CREATE TABLE jobs ({}, waits INTEGER)", job_column_definitions()));
+  database.run(fmt::format("CREATE INDEX by_turn ON jobs (priority DESC) WHERE {}", is_ready));
+  database.run("CREATE INDEX by_state ON jobs (state)");
   database.run("CREATE INDEX by_leader ON jobs (after)");
   database.run("CREATE INDEX by_end ON jobs (finished)");
   database.run("CREATE INDEX handed_over ON jobs (runner) WHERE runner IS NOT NULL");
@@ -64,6 +68,7 @@ Job Store::change(JobId id, const std::function<void(Job&)>& edit) {
     const bool was_undone = ended_undone(job);
     edit(job);
     save(job);
+    if (job.state == State::done) database_.run("UPDATE jobs SET waits = 0 WHERE after = ?", {id});
     if (ended_undone(job) == was_undone) return;
     if (was_undone) require_hope(job);
     pass_on(job);
@@ -89,9 +94,11 @@ Job Store::find(JobId id) {
 
 std::vector<Job> Store::list(const JobFilter& filter) {
   const std::lock_guard lock(mutex_);
-  return select("WHERE id < ? AND state LIKE ? ORDER BY id DESC LIMIT ?",
-                {filter.before > 0 ? filter.before : std::numeric_limits<JobId>::max(),
-                 filter.state ? name_of(*filter.state) : "%", std::int64_t{filter.limit}});
+  const JobId before = filter.before > 0 ? filter.before : std::numeric_limits<JobId>::max();
+  const std::int64_t limit = filter.limit;
+  if (!filter.state) return select("WHERE id < ? ORDER BY id DESC LIMIT ?", {before, limit});
+  return select("WHERE state = ? AND id < ? ORDER BY id DESC LIMIT ?",
+                {name_of(*filter.state), before, limit});
 }
 
 std::vector<Job> Store::handed_over() {
@@ -102,9 +109,7 @@ std::vector<Job> Store::handed_over() {
 std::optional<Job> Store::next() {
   const std::lock_guard lock(mutex_);
   const std::vector<Job> jobs = select(
-      "WHERE state = 'queued' AND runner IS NULL AND NOT EXISTS (SELECT 1 FROM jobs AS leader "
-      "WHERE leader.id = jobs.after AND leader.state != 'done') ORDER BY priority DESC, id LIMIT "
-      "1");
+      fmt::format("INDEXED BY by_turn WHERE {} ORDER BY priority DESC, id LIMIT 1", is_ready));
   return jobs.empty() ? std::nullopt : std::optional(jobs.front());
 }
 
@@ -122,10 +127,12 @@ Job Store::load(JobId id) {
 }
 
 void Store::save(const Job& job) {
-  const Database::Row row = row_from(job);
-  std::string marks = "?";
-  for (std::size_t i = 1; i < row.size(); ++i) marks += ",?";
-  database_.run(fmt::format("REPLACE INTO jobs VALUES ({})", marks), row);
+  Database::Row row = row_from(job);
+  row.emplace_back(
+      database_.number("SELECT count(*) FROM jobs WHERE id = ? AND state != 'done'", {job.after}));
+  database_.run(
+      fmt::format("REPLACE INTO jobs VALUES ({})", fmt::join(std::string(row.size(), '?'), ",")),
+      row);
 }
 
 /// Refuses to queue a job that would wait for ever.

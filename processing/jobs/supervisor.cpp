@@ -26,6 +26,12 @@ constexpr auto time_to_clean_up = 10s;
 constexpr std::uint64_t most_log_bytes = 64'000'000;
 constexpr std::size_t most_result_bytes = 256 << 10;
 
+std::string result_of(const StageProcess& stage) {
+  const std::string result = stage.output(most_result_bytes + 1);
+  return result.size() > most_result_bytes ? R"({"omitted": "the result is over 256 KiB"})"
+                                           : result;
+}
+
 class Supervisor {
  public:
   explicit Supervisor(const fs::path& folder) : attempt_(folder), log_(attempt_.log(), O_RDONLY) {
@@ -46,7 +52,7 @@ class Supervisor {
                  config::size_text(order_.limits.bytes));
     log_start_ = log_.size();
     if (const std::optional<Ending> ending = watch(lock)) {
-      attempt_.end(*ending);
+      record(*ending);
       if (ending->is_done) return spdlog::info("done");
       return spdlog::error("failed: {}", ending->text);
     }
@@ -64,7 +70,7 @@ class Supervisor {
   bool is_wanted() const { return !is_signalled_ && attempt_.is_wanted(); }
 
   std::optional<Ending> watch(const LockFile& lock) {
-    StageProcess stage(order_, attempt_.result_file(), lock.descriptor());
+    StageProcess stage(order_, lock.descriptor());
     const LockFile pause(pause_lock(attempt_.queue_dir()));
     std::optional<std::string> breach;
     std::chrono::duration<double> worked{};
@@ -73,7 +79,8 @@ class Supervisor {
       stage.pause(paused);
       const auto before = Clock::now();
       sleep();
-      if (!paused) worked += Clock::now() - before;
+      // A far longer tick means that all of the job stood still, as when Slurm suspends it.
+      if (!paused) worked += std::min<Clock::duration>(Clock::now() - before, 10 * tick);
       breach = gluttony(stage);
       if (!breach && worked.count() > order_.limits.seconds)
         breach = fmt::format(
@@ -83,7 +90,7 @@ class Supervisor {
     }
     if (!stage.status()) stop(stage);
 
-    if (stage.status() == 0) return Ending{true, result()};
+    if (stage.status() == 0) return Ending{true, result_of(stage)};
     if (breach) return Ending{false, *breach};
     // Slurm and systemd signal every process of a job, in no set order.
     sleep();
@@ -113,10 +120,16 @@ class Supervisor {
     }
   }
 
-  std::string result() const {
-    if (fs::file_size(attempt_.result_file()) > most_result_bytes)
-      return R"({"omitted": "the result is over 256 KiB"})";
-    return read_part(attempt_.result_file(), 0, most_result_bytes);
+  /// On a full disk it waits for room, since the job would else be run again.
+  void record(const Ending& ending) {
+    while (true) {
+      try {
+        return attempt_.end(ending);
+      } catch (const std::exception&) {
+        if (!is_wanted()) throw;
+        sleep();
+      }
+    }
   }
 
   std::string failure(int status) const {

@@ -124,6 +124,20 @@ TEST_F(JobDaemon, KeepsCapturingWhileJobsFailAndAreCancelled) {
   EXPECT_EQ(stop(SIGTERM), 0);
 }
 
+TEST_F(JobDaemon, ReplacesAnOutputAtARetryOnlyIfForced) {
+  start("workers = 0");
+  ask(submission("out"));
+  write_file(data / "out", "taken");
+  write_settings("workers = 1");
+  daemon->signal(SIGHUP);
+  EXPECT_THAT(run(camtrig(to_daemon({"job", "wait", "1"}))).err, HasSubstr("--force"));
+  ask({"job", "retry", "1"});
+  EXPECT_THAT(run(camtrig(to_daemon({"job", "wait", "1"}))).err, HasSubstr("--force"));
+  ask({"job", "retry", "1", "--force"});
+  EXPECT_EQ(ask({"job", "wait", "1"}).at("state"), "done");
+  EXPECT_EQ(read_file(data / "out"), "input");
+}
+
 TEST_F(JobDaemon, AdoptsRunningJobsAfterAKill) {
   start("workers = 1");
   ask(submission("a", {"--set", gated(), "--set", in_ledger()}));

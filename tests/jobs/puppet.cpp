@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <sys/file.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -49,6 +50,7 @@ class Puppet : public stage::Stage {
     run.report("in_slurm",
                std::getenv("SLURM_JOB_ID") != nullptr);  // NOLINT(concurrency-mt-unsafe)
     run.report("idle_cpu", sched_getscheduler(0) == SCHED_IDLE);
+    run.report("nice", getpriority(PRIO_PROCESS, 0));
     run.report("disk_class", syscall(SYS_ioprio_get, 1, 0) >> 13);
   }
 

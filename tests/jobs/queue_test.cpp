@@ -1,3 +1,5 @@
+#include <sys/resource.h>
+
 #include <cmath>
 #include <csignal>
 #include <set>
@@ -200,6 +202,43 @@ TEST_F(Jobs, TakeOnlyIdleTimeAndPauseForTheRecorder) {
   queue().note({});
   EXPECT_EQ(reported(id, "idle_cpu"), "true");
   EXPECT_EQ(reported(id, "disk_class"), "3") << "idle, as ionice(1) numbers it";
+}
+
+TEST_F(Jobs, DoNotInheritARaisedPriority) {
+  const int usual = getpriority(PRIO_PROCESS, 0);
+  if (setpriority(PRIO_PROCESS, 0, -10) != 0) GTEST_SKIP() << "raising it needs a privilege";
+  EXPECT_EQ(reported(submit("out"), "nice"), "0");
+  setpriority(PRIO_PROCESS, 0, usual);
+}
+
+TEST_F(Jobs, AFollowerWhoseLeaderHasBeenPrunedCanBeRetried) {
+  setup.settings.keep = 1;
+  const JobId leader = submit("a", {gated(), "act=fail"});
+  Submission next = puppet("b");
+  next.after = leader;
+  const JobId follower = queue().submit(next).id;
+  open_gate();
+  await("the leader to go", [&] { return queue().list().size() == 1; });
+  queue().retry(follower);
+  EXPECT_EQ(await_end(follower).state, done);
+}
+
+TEST_F(Jobs, StayDoneThoughThatCannotBeWrittenDownAtOnce) {
+  const JobId id = submit("out", {gated(), in_ledger()});
+  await_start(1);
+  const fs::path obstacle = dir / "jobs/queue/1/1/ending.part";
+  create_directory(obstacle);
+  open_gate();
+  await("the stage's end",
+        [&] { return exists(data / "out") && descendants(getpid()).size() < 2; });
+  remove(obstacle);
+  EXPECT_EQ(await_end(id).state, done);
+}
+
+TEST_F(Jobs, NeedNoSharedMemoryInTheirFolder) {
+  await_end(submit("a"));
+  EXPECT_TRUE(exists(dir / "jobs/queue/jobs.sqlite-wal"));
+  EXPECT_FALSE(exists(dir / "jobs/queue/jobs.sqlite-shm"));
 }
 
 TEST_F(Jobs, OnlyTheLastToEndAreKept) {

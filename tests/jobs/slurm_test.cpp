@@ -82,6 +82,24 @@ const Cluster& cluster() {
   return one;
 }
 
+/// A variable of the environment, for a while. The queue must be closed when this starts and ends.
+// NOLINTBEGIN(concurrency-mt-unsafe): so no thread runs
+class Variable {
+ public:
+  Variable(const char* name, const std::string& value) : name_(name) {
+    if (const char* found = std::getenv(name)) before_ = found;
+    setenv(name, value.c_str(), 1);
+  }
+  Variable(const Variable&) = delete;
+  Variable& operator=(const Variable&) = delete;
+  ~Variable() { before_ ? setenv(name_, before_->c_str(), 1) : unsetenv(name_); }
+
+ private:
+  const char* name_;
+  std::optional<std::string> before_;
+};
+// NOLINTEND(concurrency-mt-unsafe)
+
 class Slurm : public QueueWorkshop {
  protected:
   void SetUp() override {
@@ -149,6 +167,33 @@ TEST_F(Slurm, JobsWaitWhileTheControllerIsOutOfReach) {
   EXPECT_THAT(queue().find(id).note, HasSubstr("Unable to contact slurm controller"));
   cluster().write_settings();
   EXPECT_EQ(await_end(id).state, done);
+}
+
+TEST_F(Slurm, JobsWaitWhileTheUserHasTooMany) {
+  // That limit needs Slurm's database, so this sbatch only says what a real one would.
+  create_directory(dir / "bin");
+  write_file(dir / "bin/sbatch",
+             "#!/bin/sh\necho 'sbatch: error: QOSMaxSubmitJobPerUserLimit' >&2\nexit 1\n");
+  permissions(dir / "bin/sbatch", std::filesystem::perms::owner_all);
+  const Variable path("PATH", fmt::format("{}:/usr/bin:/bin", (dir / "bin").native()));
+  const JobId id = submit("out");
+  await("the reason", [&] { return queue().find(id).note.ends_with("PerUserLimit"); });
+  remove(dir / "bin/sbatch");
+  EXPECT_EQ(await_end(id).state, done);
+  EXPECT_EQ(queue().find(id).attempts, 1);
+  close();
+}
+
+TEST_F(Slurm, AUsersOwnOptionsAndFiltersDoNotGetInTheWay) {
+  const Variable filter("SQUEUE_PARTITION", "shut");
+  setup.settings.slurm_options = {"--mem-per-cpu=300M"};
+  setup.settings.memory_limit = 200'000'000;
+  const JobId id = submit("out", {gated()});
+  await("the state", [&] { return queue().find(id).state != queued; });
+  open_gate();
+  EXPECT_EQ(await_end(id).state, done);
+  EXPECT_EQ(queue().find(id).attempts, 1);
+  close();
 }
 
 TEST_F(Slurm, SaysWhyAJobWaitsOrWasRefused) {
