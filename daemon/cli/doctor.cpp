@@ -1,9 +1,9 @@
 #include <nlohmann/json.hpp>
 
-#include "daemon/counted.hpp"
 #include "daemon/cli/commands.hpp"
 #include "daemon/cli/frame_size.hpp"
 #include "daemon/cli/output.hpp"
+#include "daemon/counted.hpp"
 #include "daemon/doctor/checks.hpp"
 
 namespace camtrig::cli {
@@ -17,8 +17,11 @@ void doctor(const Arguments& arguments) {
   cameras.reserve(settings.cameras.size());
   for (const CameraSettings& camera : settings.cameras) cameras.push_back(needs_of(camera, layout));
 
-  const std::vector<Check> checks =
-      examine(cameras, read_kernel("/"), try_disk(settings.recording.dir), find_gpu());
+  std::vector disks{try_disk("recording.dir", settings.recording.dir)};
+  if (const auto& second = settings.recording.second_dir)
+    disks.push_back(try_disk("recording.second_dir", *second));
+
+  const std::vector<Check> checks = examine(cameras, read_kernel("/"), disks, find_gpu());
   const auto failures = std::ranges::count(checks, Level::failure, &Check::level);
   Json list = Json::array();
   for (const Check& check : checks) {

@@ -42,7 +42,7 @@ Check socket_buffers(Cameras cameras, const Kernel& kernel) {
                 is_small && (uses(cameras, Link::network) || uses(cameras, Link::either))),
       fmt::format("net.core.rmem_max is {}; a GigE camera needs at least {}",
                   limit ? std::to_string(*limit) : "hidden here", least),
-      "echo net.core.rmem_max=67108864 | sudo tee /etc/sysctl.d/60-camtrig.conf && sudo sysctl "
+      "echo net.core.rmem_max=33554432 | sudo tee /etc/sysctl.d/60-camtrig.conf && sudo sysctl "
       "--system");
 }
 
@@ -89,19 +89,36 @@ void check_networks(Cameras cameras, const Kernel& kernel, std::vector<Check>& c
 
 Check usb_memory(Cameras cameras, const Kernel& kernel) {
   constexpr int wanted = 1000;
-  constexpr int kernel_default = 16;
+  constexpr int in_flight = 8;  // At most, for each camera of Aravis's.
   const auto& megabytes = kernel.usb_megabytes;
   if (!megabytes) return {"usb_memory", Level::ok, "the kernel has no USB"};
+  const auto count = std::max<std::int64_t>(std::ssize(kernel.usb_cameras), 1);
   // 0 is no limit.
-  const bool is_small = uses(cameras, Link::either) && megabytes != 0 && megabytes < wanted;
+  const bool is_small =
+      uses(cameras, Link::either) && megabytes != 0 && megabytes <= 2 * in_flight * count;
   return check(
-      "usb_memory",
-      level_for(is_small && kernel.has_usb_camera && megabytes <= kernel_default, is_small),
-      fmt::format("usbfs_memory_mb is {}; a fast USB3 camera needs {}, and {} is plugged in",
-                  *megabytes, wanted, kernel.has_usb_camera ? "one" : "none"),
+      "usb_memory", level_for(false, is_small),
+      fmt::format("usbfs_memory_mb is {}; all USB devices share it, and each camera takes up to {}",
+                  *megabytes, in_flight),
       fmt::format("echo {0} | sudo tee /sys/module/usbcore/parameters/usbfs_memory_mb  # to keep "
                   "it, boot with usbcore.usbfs_memory_mb={0}",
                   wanted));
+}
+
+void check_usb_cameras(Cameras cameras, const Kernel& kernel, std::vector<Check>& checks) {
+  constexpr int usb3_megabits = 5000;
+  if (!uses(cameras, Link::either)) return;
+  for (const auto& [node, megabits, may_be_opened] : kernel.usb_cameras) {
+    checks.push_back(
+        check("usb_access", level_for(!may_be_opened, false),
+              fmt::format("this user may {}open the camera {}", may_be_opened ? "" : "not ",
+                          node.native()),
+              "install camtrig's udev rule, then `sudo adduser $USER camtrig` and log in again"));
+    if (megabits)
+      checks.push_back(check("usb_speed", level_for(false, megabits < usb3_megabits),
+                             fmt::format("the camera {} has {} Mbit/s", node.native(), *megabits),
+                             "use a USB 3 port and cable"));
+  }
 }
 
 Check memory(double rings, double available) {
@@ -139,7 +156,7 @@ Check disk_speed(Cameras cameras, const Disk& disk) {
   std::string finding =
       fmt::format("{} takes {}/s", disk.dir.native(), size_text(disk.bytes_per_second));
   if (rate > 0) finding += fmt::format(", and the cameras send {}/s", size_text(rate));
-  std::string fix = fmt::format("put recording.dir on a disk that takes {}/s", size_text(rate));
+  std::string fix = fmt::format("put {} on a disk that takes {}/s", disk.key, size_text(rate));
   if (overflows) {
     finding += ", so a long event will be cut short";
     fix += ", or enlarge `ring`, or shorten `max_length`";
@@ -153,17 +170,29 @@ Check disk_space(Cameras cameras, const Disk& disk) {
   constexpr int comfortable = 20;
   const double event = total(cameras, &Needs::event);
   const double wanted = std::max(comfortable * event, total(cameras, &Needs::longest_event));
-  std::string finding = size_text(disk.free_bytes) + " are free";
+  std::string finding =
+      fmt::format("{} has {} free", disk.dir.native(), size_text(disk.free_bytes));
   if (event > 0)
     finding += fmt::format(": {:.0f} events on every camera", std::floor(disk.free_bytes / event));
   return check("disk_space", level_for(disk.free_bytes < event, disk.free_bytes < wanted), finding,
-               fmt::format("free {} there, or put recording.dir on a larger disk",
-                           size_text(std::max(wanted - disk.free_bytes, 0.0))));
+               fmt::format("free {} there, or put {} on a larger disk",
+                           size_text(std::max(wanted - disk.free_bytes, 0.0)), disk.key));
+}
+
+void check_disk(Cameras cameras, const Disk& disk, std::vector<Check>& checks) {
+  if (disk.error.empty()) {
+    checks.push_back(disk_speed(cameras, disk));
+    checks.push_back(disk_space(cameras, disk));
+    return;
+  }
+  checks.push_back(
+      {"disk", Level::failure, fmt::format("cannot write in {}: {}", disk.dir.native(), disk.error),
+       fmt::format("set {} to a folder that this user may write in, with free space", disk.key)});
 }
 
 }  // namespace
 
-std::vector<Check> examine(Cameras cameras, const Kernel& kernel, const Disk& disk,
+std::vector<Check> examine(Cameras cameras, const Kernel& kernel, std::span<const Disk> disks,
                            const Gpu& gpu) {
   std::vector<Check> checks;
   for (const Needs& camera : cameras)
@@ -175,20 +204,13 @@ std::vector<Check> examine(Cameras cameras, const Kernel& kernel, const Disk& di
   checks.push_back(socket_buffers(cameras, kernel));
   check_networks(cameras, kernel, checks);
   checks.push_back(usb_memory(cameras, kernel));
+  check_usb_cameras(cameras, kernel, checks);
   const double rings = total(cameras, &Needs::ring);
   if (rings > 0 && kernel.available_memory)
     checks.push_back(memory(rings, static_cast<double>(*kernel.available_memory)));
   checks.push_back(locked_memory(rings, kernel));
   checks.push_back(graphics_card(cameras, gpu));
-  if (disk.error.empty()) {
-    checks.push_back(disk_speed(cameras, disk));
-    checks.push_back(disk_space(cameras, disk));
-  } else {
-    checks.push_back(
-        {"disk", Level::failure,
-         fmt::format("cannot write in {}: {}", disk.dir.native(), disk.error),
-         "set recording.dir to a folder that this user may write in, with free space"});
-  }
+  for (const Disk& disk : disks) check_disk(cameras, disk, checks);
   return checks;
 }
 

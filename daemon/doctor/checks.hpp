@@ -23,7 +23,7 @@ struct Check {
 };
 
 /// Judges a machine by what its cameras need together.
-std::vector<Check> examine(std::span<const Needs> cameras, const Kernel& kernel, const Disk& disk,
-                           const Gpu& gpu);
+std::vector<Check> examine(std::span<const Needs> cameras, const Kernel& kernel,
+                           std::span<const Disk> disks, const Gpu& gpu);
 
 }  // namespace camtrig::doctor

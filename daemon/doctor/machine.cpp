@@ -50,14 +50,22 @@ std::vector<Kernel::Interface> read_interfaces(const fs::path& root) {
   return interfaces;
 }
 
-bool has_usb_camera(const fs::path& root) {
-  // The interface class "miscellaneous", with the subclass of USB3 Vision.
+std::vector<Kernel::UsbCamera> read_usb_cameras(const fs::path& root) {
+  std::vector<Kernel::UsbCamera> cameras;
   std::error_code no_usb;
-  return std::ranges::any_of(
-      fs::directory_iterator(root / "sys/bus/usb/devices", no_usb), [](const auto& device) {
-        return number_in(device.path() / "bInterfaceClass", "", std::hex) == 0xef &&
-               number_in(device.path() / "bInterfaceSubClass", "", std::hex) == 5;
-      });
+  for (const fs::path& interface : fs::directory_iterator(root / "sys/bus/usb/devices", no_usb)) {
+    const auto code = [&](const char* name) { return number_in(interface / name, "", std::hex); };
+    // USB3 Vision's control interface, which is named DEVICE:NUMBER.
+    if (code("bInterfaceClass") != 0xef || code("bInterfaceSubClass") != 5 ||
+        code("bInterfaceProtocol") != 0)
+      continue;
+    const fs::path device = interface.native().substr(0, interface.native().rfind(':'));
+    const fs::path node =
+        root / fmt::format("dev/bus/usb/{:03}/{:03}", number_in(device / "busnum").value_or(0),
+                           number_in(device / "devnum").value_or(0));
+    cameras.push_back({node, number_in(device / "speed"), access(node.c_str(), R_OK | W_OK) == 0});
+  }
+  return cameras;
 }
 
 double write_speed(const fs::path& dir, double most_bytes) {
@@ -92,7 +100,7 @@ Kernel read_kernel(const fs::path& root) {
   Kernel kernel{.socket_buffer_limit = number_in(root / "proc/sys/net/core/rmem_max"),
                 .interfaces = read_interfaces(root),
                 .usb_megabytes = number_in(root / "sys/module/usbcore/parameters/usbfs_memory_mb"),
-                .has_usb_camera = has_usb_camera(root),
+                .usb_cameras = read_usb_cameras(root),
                 .has_swap = number_in(root / "proc/meminfo", "SwapTotal:") > 0,
                 .lock_limit = number_in(root / "proc/self/limits", "Max locked memory")};
   if (const auto kilobytes = number_in(root / "proc/meminfo", "MemAvailable:"))
@@ -100,8 +108,8 @@ Kernel read_kernel(const fs::path& root) {
   return kernel;
 }
 
-Disk try_disk(const fs::path& dir) {
-  Disk disk{fs::absolute(dir)};
+Disk try_disk(std::string key, const fs::path& dir) {
+  Disk disk{std::move(key), fs::absolute(dir)};
   try {
     fs::path existing = disk.dir;
     while (!fs::exists(existing)) existing = existing.parent_path();

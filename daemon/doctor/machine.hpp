@@ -20,11 +20,16 @@ struct Kernel {
     std::optional<std::int64_t> megabits;
     std::vector<Route> routes;
   };
+  struct UsbCamera {
+    std::filesystem::path node;  ///< Under /dev.
+    std::optional<std::int64_t> megabits;
+    bool may_be_opened = false;  ///< By this user.
+  };
 
   std::optional<std::int64_t> socket_buffer_limit;
   std::vector<Interface> interfaces;  ///< Those that have a route.
   std::optional<std::int64_t> usb_megabytes;
-  bool has_usb_camera = false;
+  std::vector<UsbCamera> usb_cameras;
   std::optional<std::int64_t> available_memory;
   bool has_swap = false;
   std::optional<std::int64_t> lock_limit;  ///< Empty if unlimited.
@@ -34,6 +39,7 @@ struct Kernel {
 Kernel read_kernel(const std::filesystem::path& root);
 
 struct Disk {
+  std::string key;  ///< The setting that names it.
   std::filesystem::path dir;
   double bytes_per_second = 0;
   double free_bytes = 0;
@@ -42,7 +48,7 @@ struct Disk {
 
 /// Writes a temporary file as the recorder would, for about a second, in `dir` or in the nearest
 /// folder above it that exists.
-Disk try_disk(const std::filesystem::path& dir);
+Disk try_disk(std::string key, const std::filesystem::path& dir);
 
 struct Gpu {
   std::string name;

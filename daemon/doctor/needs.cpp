@@ -9,13 +9,12 @@ namespace camtrig::doctor {
 
 Needs needs_of(const CameraSettings& camera, const std::optional<FrameLayout>& layout) {
   Needs needs{.camera = camera.name, .backend = camera.backend.choice};
-  const std::string name = camera.source.source.value_or("");
   SourceInfo source;
-  if (camera.source.file() || name.starts_with("sim:")) {
+  if (camera.source.source && !camera.source.camera()) {
     source = open_source(camera.source, true, camera.prefix())->info();
   } else {
-    const std::string device = name.substr(name.find(':') + 1);
-    const bool is_address = inet_pton(AF_INET, device.c_str(), &needs.address) == 1;
+    const std::string name = camera.source.camera().value_or("");
+    const bool is_address = inet_pton(AF_INET, name.c_str(), &needs.address) == 1;
     needs.link = is_address ? Needs::Link::network : Needs::Link::either;
     if (!layout || !camera.source.fps) return needs;
     source = {name, *layout, *camera.source.fps};

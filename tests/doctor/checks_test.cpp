@@ -37,7 +37,7 @@ class Doctor : public testing::Test {
   std::vector<std::string> complaints(int cameras = 1) const {
     const std::vector needs(cameras, needs_of(camera, make_layout(1000, 100, 8)));
     std::vector<std::string> found;
-    for (const Check& check : examine(needs, read_kernel(root.path()), disk, {.error = "no card"}))
+    for (const Check& check : examine(needs, read_kernel(root.path()), disks, {.error = "no card"}))
       if (check.level != Level::ok)
         found.push_back(fmt::format("{} {}: {}", level_names.at(static_cast<int>(check.level)),
                                     check.name, check.fix));
@@ -46,7 +46,9 @@ class Doctor : public testing::Test {
 
   TempDir root;
   CameraSettings camera{.source = {.source = "aravis:192.0.2.10", .fps = 1000}};
-  Disk disk{"/data", 1e9, 1e12};
+  std::array<Disk, 2> disks{
+      {{"recording.dir", "/data", 1e9, 1e12}, {"recording.second_dir", "/spare", 1e9, 1e12}}};
+  Disk& disk = disks[0];
 };
 
 TEST_F(Doctor, PassesATunedMachine) { EXPECT_THAT(complaints(), IsEmpty()); }
@@ -65,14 +67,24 @@ TEST_F(Doctor, JudgesTheInterfaceThatLeadsToTheCameras) {
   EXPECT_THAT(complaints(), ElementsAre("warning mtu: sudo ip link set dev cams mtu 9000"));
 }
 
-TEST_F(Doctor, FailsTheDefaultUsbMemoryWithAUsbCamera) {
+TEST_F(Doctor, JudgesUsbIfACameraMayBeOnIt) {
   camera.source.source = "aravis:";
   put("sys/class/net/office/mtu", "9000\n");
-  EXPECT_THAT(complaints(), ElementsAre(HasSubstr("warning usb_memory")));
-  put("sys/bus/usb/devices/2-1:1.0/bInterfaceClass", "ef\n");
-  put("sys/bus/usb/devices/2-1:1.0/bInterfaceSubClass", "05\n");
-  EXPECT_THAT(complaints(), ElementsAre(HasSubstr("failure usb_memory: echo 1000 |")));
+  EXPECT_THAT(complaints(), ElementsAre(HasSubstr("warning usb_memory: echo 1000 |")));
   put("sys/module/usbcore/parameters/usbfs_memory_mb", "0\n");
+  EXPECT_THAT(complaints(), IsEmpty());
+
+  for (const auto& [file, text] : {std::pair{"2-1:1.0/bInterfaceClass", "ef"},
+                                   {"2-1:1.0/bInterfaceSubClass", "05"},
+                                   {"2-1:1.0/bInterfaceProtocol", "00"},
+                                   {"2-1/busnum", "2"},
+                                   {"2-1/devnum", "14"},
+                                   {"2-1/speed", "480"}})
+    put(fmt::format("sys/bus/usb/devices/{}", file), text);
+  EXPECT_THAT(complaints(),
+              ElementsAre(HasSubstr("failure usb_access"), HasSubstr("warning usb_speed")));
+  put("dev/bus/usb/002/014", "");
+  put("sys/bus/usb/devices/2-1/speed", "5000");
   EXPECT_THAT(complaints(), IsEmpty());
 }
 
@@ -102,6 +114,13 @@ TEST_F(Doctor, FailsADiskWithoutRoomForOneEvent) {
   EXPECT_THAT(complaints(), ElementsAre(HasSubstr("warning disk_space")));
   disk.free_bytes = 40e6;
   EXPECT_THAT(complaints(), ElementsAre(HasSubstr("failure disk_space")));
+}
+
+TEST_F(Doctor, JudgesTheSecondDirectoryLikeTheFirst) {
+  disks[1].bytes_per_second = 50e6;
+  EXPECT_THAT(complaints(), ElementsAre(HasSubstr("disk_speed: put recording.second_dir on")));
+  disks[1] = try_disk("recording.second_dir", root / "proc/meminfo/below");
+  EXPECT_THAT(complaints(), ElementsAre(HasSubstr("failure disk: set recording.second_dir")));
 }
 
 TEST_F(Doctor, SaysWhenItCannotKnowTheRate) {
