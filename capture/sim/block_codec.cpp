@@ -5,6 +5,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/each_width.hpp"
+
 namespace camtrig::sim {
 namespace {
 
@@ -50,8 +52,9 @@ bool code(Block& change, float step, float rounding) {
 
 }  // namespace
 
-void transcode(const Scene& scene, bool key_frame, std::span<const std::uint16_t> source,
-               std::span<std::uint16_t> decoded) {
+CAMTRIG_EACH_WIDTH void transcode(const Scene& scene, bool key_frame,
+                                  std::span<const std::uint16_t> source,
+                                  std::span<std::uint16_t> decoded) {
   const float top_level = (1U << scene.bits) - 1;
   const auto step = static_cast<float>(scene.compression->step * top_level);
   const float rounding = key_frame ? 0.5F : 1.0F / 6;

@@ -29,17 +29,23 @@ std::array<float, slices> slice_middles() {
   return middles;
 }
 
+/// False only if none of a draw's slices is in a tail. It tests them all at once, by the borrow.
+constexpr bool may_have_tail(std::uint64_t draw) {
+  constexpr std::uint64_t ones = 0x001'001'001'001'001;
+  return ((draw - ones * tail_slices) & ~draw & ones << (slice_bits - 1)) != 0;
+}
+
 }  // namespace
 
 void Random::fill_normal(std::span<float> values) {
   static const auto middles = slice_middles();
   const auto fill_from_one_draw = [this](std::span<float> few) {
-    std::uint64_t draw = bits();
-    for (float& value : few) {
-      const unsigned slice = draw % slices;
-      draw /= slices;
-      value = slice < tail_slices ? normal_value(slice, uniform()) : middles[slice];
-    }
+    const std::uint64_t draw = bits();
+    const auto slice = [draw](std::size_t i) { return (draw >> i * slice_bits) % slices; };
+    for (std::size_t i = 0; i < few.size(); ++i) few[i] = middles[slice(i)];
+    if (!may_have_tail(draw)) return;
+    for (std::size_t i = 0; i < few.size(); ++i)
+      if (slice(i) < tail_slices) few[i] = normal_value(slice(i), uniform());
   };
   for (; values.size() > values_per_draw; values = values.subspan(values_per_draw))
     fill_from_one_draw(values.first(values_per_draw));

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "capture/sim/random.hpp"
+#include "core/each_width.hpp"
 
 namespace camtrig::sim {
 namespace {
@@ -18,6 +19,18 @@ constexpr std::array<float, 4> response_of(Mosaic mosaic) {
     case Mosaic::bggr: return {blue, 1, 1, red};
     case Mosaic::grbg: return {1, red, blue, 1};
     default: return {1, blue, red, 1};
+  }
+}
+
+CAMTRIG_EACH_WIDTH void read_out(std::span<const float> row, const float* normals,
+                                 const Noise& noise, float offset, float top,
+                                 std::uint16_t* levels) {
+  const auto read_variance = static_cast<float>(noise.read * noise.read);
+  const auto shot_variance = static_cast<float>(noise.shot * noise.shot);
+  for (std::size_t x = 0; x < row.size(); ++x) {
+    const float deviation = std::sqrt(read_variance + shot_variance * row[x]);
+    const float level = (row[x] + offset + deviation * normals[x]) * top + 0.5F;
+    levels[x] = static_cast<int>(std::min(top, std::max(0.0F, level)));
   }
 }
 
@@ -47,15 +60,8 @@ void Sensor::digitise(std::span<const float> row, FrameNumber frame, int y,
   const std::uint64_t rows_before = static_cast<std::uint64_t>(frame) * scene_.height + y;
   Random(scene_.seed, Use::noise, rows_before * 2 * normals_.size()).fill_normal(normals_);
 
-  const float top = full_scale_;
   const auto offset = static_cast<float>(scene_.black + scene_.banding * normals_.back());
-  const auto read_variance = static_cast<float>(scene_.noise.read * scene_.noise.read);
-  const auto shot_variance = static_cast<float>(scene_.noise.shot * scene_.noise.shot);
-  for (std::size_t x = 0; x < row.size(); ++x) {
-    const float deviation = std::sqrt(read_variance + shot_variance * row[x]);
-    const float level = (row[x] + offset + deviation * normals_[x]) * top + 0.5F;
-    levels[x] = static_cast<int>(std::min(top, std::max(0.0F, level)));
-  }
+  read_out(row, normals_.data(), scene_.noise, offset, full_scale_, levels.data());
 }
 
 void Sensor::blink(std::span<std::uint16_t> levels, FrameNumber frame) const {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "capture/sim/block_codec.hpp"
+#include "core/each_width.hpp"
 
 namespace camtrig {
 namespace {
@@ -15,6 +16,10 @@ ClipInfo describe(const Scene& scene) {
   FrameLayout layout = make_layout(scene.width, scene.height, scene.bits);
   layout.mosaic = scene.mosaic;
   return {.format = "simulator", .layout = layout, .fps = scene.fps, .frames = scene.frames};
+}
+
+CAMTRIG_EACH_WIDTH void narrow(std::span<const std::uint16_t> levels, std::byte* pixels) {
+  std::ranges::transform(levels, pixels, [](int level) { return std::byte(level); });
 }
 
 }  // namespace
@@ -45,7 +50,7 @@ void Simulator::render(FrameNumber frame, std::span<std::byte> pixels) {
   if (info_.layout.packing == Packing::word)
     std::memcpy(pixels.data(), levels.data(), info_.layout.bytes());
   else
-    std::ranges::transform(levels, pixels.begin(), [](int level) { return std::byte(level); });
+    narrow(levels, pixels.data());
 }
 
 void Simulator::expose(FrameNumber frame) {
