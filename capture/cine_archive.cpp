@@ -98,6 +98,7 @@ class CineDraft final : public Archive::Draft {
       }
       saved.path = files_.back().part.publish(sidecar_json(saved, desk_.layout, desk_.fps));
     });
+    files_.back().shelf->note_saved(saved.path);
     // One that could not be read may yet yield its frames to a recovery.
     if (saved.missing == event.missing)
       for (const Attempt& earlier : files_) earlier.part.remove();

@@ -48,6 +48,18 @@ bool rename_if_free(const fs::path& from, const fs::path& to) {
   return status == 0;
 }
 
+/// The same, but unless it succeeds, the sidecar that already stands beside `to` is removed.
+bool rename_after_sidecar(const fs::path& from, const fs::path& to) {
+  try {
+    if (rename_if_free(from, to)) return true;
+  } catch (const Error&) {
+    unlink(sidecar_path(to).c_str());
+    throw;
+  }
+  unlink(sidecar_path(to).c_str());
+  return false;
+}
+
 /// Holds the lock until the result is dropped.
 File lock_directory_of(const fs::path& file, int kind) {
   File dir(file.parent_path(), O_RDONLY | O_DIRECTORY);
@@ -81,9 +93,9 @@ RecordingPart::RecordingPart(const fs::path& dir, const Event& event)
     : stem_(dir / stem_for(event)), frames_(create_locked(part(".cine"))) {}
 
 std::optional<RecordingPart> RecordingPart::claim(const fs::path& file) {
+  if (!file.native().ends_with(".part")) return std::nullopt;
   const fs::path stem = fs::path(file).replace_extension().replace_extension();
-  if (file.extension() != ".part" || !std::regex_match(stem.filename().native(), stem_pattern()))
-    return std::nullopt;
+  if (!std::regex_match(stem.filename().native(), stem_pattern())) return std::nullopt;
   if (!fs::exists(stem.native() + ".cine.part")) {
     // The frames' file is the first to be made, so it has been published or removed.
     fs::remove(file);
@@ -127,14 +139,7 @@ fs::path RecordingPart::publish(Json sidecar) const {
     sidecar["path"] = name.string();
     write_json(part(".json"), sidecar).sync();
     if (!rename_if_free(part(".json"), sidecar_path(name))) continue;
-    bool renamed = false;
-    {
-      const std::shared_ptr<void> withdraw(nullptr, [&](void*) {
-        if (!renamed) unlink(sidecar_path(name).c_str());
-      });
-      renamed = rename_if_free(frames_.path(), name);
-    }
-    if (!renamed) continue;
+    if (!rename_after_sidecar(frames_.path(), name)) continue;
     tidy_up();
     return name;
   }

@@ -31,12 +31,12 @@ void rest(const std::stop_token& stop, std::chrono::seconds length) {
 }
 
 void watch(const std::stop_token& stop, Shelf& shelf, const RecordingSettings& settings) {
-  Retention retention(shelf, settings);
-  for (bool last = false; !last; rest(stop, watch_period)) {
-    last = stop.stop_requested();
+  Retention retention(shelf, settings, stop);
+  do {
     retention.enforce();
     shelf.inspect();
-  }
+    rest(stop, watch_period);
+  } while (!stop.stop_requested());
 }
 
 void recover(const std::stop_token& stop, Shelf& shelf, std::promise<void> tried) {

@@ -17,8 +17,6 @@ namespace camtrig {
 /// it, and only the constructor and the destructor may wait for a disk.
 class RecordingStore {
  public:
-  using News = camtrig::News;
-
   /// Starts to recover killed recordings. Throws Error if no directory can be written to.
   explicit RecordingStore(const RecordingSettings& settings);
   ~RecordingStore();

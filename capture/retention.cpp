@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
-#include <tuple>
-#include <vector>
 
 #include "capture/sidecar.hpp"
 
@@ -13,7 +11,13 @@ namespace camtrig {
 namespace {
 
 namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
 using Days = std::chrono::duration<double, std::chrono::days::period>;
+
+/// A survey only finds what others have done to the directory, so a large one gets it seldom.
+constexpr auto rest_per_recording = 1ms;
+constexpr auto patience_at_stop = 1s;
 
 bool is_named_by_its_sidecar(const fs::path& recording) {
   const auto sidecar = read_sidecar(sidecar_path(recording));
@@ -24,62 +28,70 @@ bool is_named_by_its_sidecar(const fs::path& recording) {
 }  // namespace
 
 void Retention::enforce() {
+  const std::vector<std::string> saved = shelf_.take_saved();
   if (!settings_.keep_size && !settings_.keep_days) return;
-  survey();
-  std::vector<decltype(known_)::value_type*> ours;
-  double bytes = 0;
-  for (auto& entry : known_) {
-    if (!entry.second.is_ours) continue;
-    ours.push_back(&entry);
-    bytes += entry.second.bytes;
-  }
-  if (ours.empty()) return;
-  std::ranges::sort(ours, {}, [](const auto* entry) {
-    return std::tie(entry->second.survey, entry->second.written, entry->first);
-  });
-  ours.pop_back();
+  started_ = Clock::now();
+  admit(started_ >= survey_due_ ? survey() : saved);
 
+  double bytes = 0;
+  for (const Kept& recording : kept_) bytes += recording.bytes;
   const auto now = fs::file_time_type::clock::now();
-  for (auto* entry : ours) {
-    Known& known = entry->second;
+  std::size_t newer = kept_.size();
+  std::erase_if(kept_, [&](const Kept& recording) {
     const bool too_much = settings_.keep_size && bytes > settings_.keep_size->count;
-    const bool too_old = settings_.keep_days && now - known.written > Days(*settings_.keep_days);
-    if (!too_much && !too_old) continue;
+    const bool too_old =
+        settings_.keep_days && now - recording.written > Days(*settings_.keep_days);
+    if (--newer == 0 || (!too_much && !too_old) || must_leave()) return false;
     // One that cannot be deleted is told of once, and costs no newer one its place.
-    known.is_ours = false;
-    bytes -= known.bytes;
-    remove(shelf_.dir() / entry->first, too_much ? "keep_size" : "keep_days");
-  }
+    bytes -= recording.bytes;
+    remove(recording.name, too_much ? "keep_size" : "keep_days");
+    return true;
+  });
 }
 
-void Retention::survey() {
-  ++surveys_;
-  decltype(known_) present;
+/// Forgets the recordings that have gone, and returns the names of those that have come.
+std::vector<std::string> Retention::survey() {
+  std::vector<std::string> come;
+  auto gone = std::exchange(seen_, {});
   std::error_code error;
   for (fs::directory_iterator file(shelf_.dir(), error); !error && file != end(file);
        file.increment(error)) {
-    if (file->path().extension() != ".cine") continue;
-    const std::string name = file->path().filename();
-    if (auto known = known_.extract(name)) {
-      present.insert(std::move(known));
-      continue;
-    }
-    std::error_code gone;
-    const Known found{surveys_, file->last_write_time(gone),
-                      static_cast<double>(file->file_size(gone)),
-                      is_named_by_its_sidecar(file->path())};
-    if (!gone) present[name] = found;
+    if (!file->path().native().ends_with(".cine")) continue;
+    std::string name = file->path().filename();
+    if (!seen_.insert(gone.extract(name)).inserted) come.push_back(std::move(name));
   }
-  known_ = std::move(present);
+  std::erase_if(kept_, [&](const Kept& recording) { return gone.contains(recording.name); });
+  survey_due_ = Clock::now() + (seen_.size() + come.size()) * rest_per_recording;
+  return come;
 }
 
-void Retention::remove(const fs::path& recording, const char* key) {
+void Retention::admit(const std::vector<std::string>& names) {
+  const auto known = std::ssize(kept_);
+  for (const std::string& name : names) {
+    if (must_leave() || !seen_.insert(name).second) continue;
+    const fs::path file = shelf_.dir() / name;
+    std::error_code gone;
+    Kept found{fs::last_write_time(file, gone), name,
+               static_cast<double>(fs::file_size(file, gone))};
+    if (!gone && is_named_by_its_sidecar(file)) kept_.push_back(std::move(found));
+  }
+  std::sort(kept_.begin() + known, kept_.end());
+}
+
+void Retention::remove(const std::string& name, const char* key) {
+  const fs::path recording = shelf_.dir() / name;
   std::error_code error;
   // The sidecar goes last, so a recording always has one.
   if (fs::remove(recording, error) && fs::remove(sidecar_path(recording), error))
     shelf_.tell({false, fmt::format("deleted {}, as recording.{} asks", recording.native(), key)});
   if (error)
     shelf_.tell({true, fmt::format("cannot delete {}: {}", recording.native(), error.message())});
+  else
+    seen_.erase(name);
+}
+
+bool Retention::must_leave() const {
+  return stop_.stop_requested() && Clock::now() > started_ + patience_at_stop;
 }
 
 }  // namespace camtrig

@@ -1,9 +1,11 @@
 #pragma once
 
-#include <cstdint>
+#include <chrono>
 #include <filesystem>
-#include <map>
+#include <stop_token>
 #include <string>
+#include <unordered_set>
+#include <vector>
 
 #include "capture/recording_settings.hpp"
 #include "capture/shelf.hpp"
@@ -14,27 +16,34 @@ namespace camtrig {
 /// only those that still have the name that their sidecar gives, and never deletes the newest.
 class Retention {
  public:
-  Retention(Shelf& shelf, const RecordingSettings& settings) : shelf_(shelf), settings_(settings) {}
+  /// After `stop`, work that has taken a second is left undone.
+  Retention(Shelf& shelf, const RecordingSettings& settings, std::stop_token stop)
+      : shelf_(shelf), settings_(settings), stop_(std::move(stop)) {}
 
   /// Does nothing if no limit is set.
   void enforce();
 
  private:
-  struct Known {
-    /// Recordings are ordered by when they were first seen, since the clock may step back.
-    std::int64_t survey = 0;
+  struct Kept {
     std::filesystem::file_time_type written;
+    std::string name;
     double bytes = 0;
-    bool is_ours = false;
+
+    auto operator<=>(const Kept&) const = default;
   };
 
-  void survey();
-  void remove(const std::filesystem::path& recording, const char* key);
+  std::vector<std::string> survey();
+  void admit(const std::vector<std::string>& names);
+  void remove(const std::string& name, const char* key);
+  bool must_leave() const;
 
   Shelf& shelf_;
   const RecordingSettings& settings_;
-  std::int64_t surveys_ = 0;
-  std::map<std::string, Known> known_;
+  std::stop_token stop_;
+  std::chrono::steady_clock::time_point started_;
+  std::chrono::steady_clock::time_point survey_due_;
+  std::unordered_set<std::string> seen_;  ///< Ours or not.
+  std::vector<Kept> kept_;  ///< In the order first seen, since the clock may step back.
 };
 
 }  // namespace camtrig

@@ -46,9 +46,12 @@ bool takes_a_write(const fs::path& dir) {
          fsync(file.get()) == 0;
 }
 
-Error refusal(const fs::path& dir, const std::string& why) {
-  return Error("cannot save recordings in {}: {}; name a directory that can be written to",
-               dir.native(), why);
+Error refusal(const fs::path& dir, const std::error_code& why) {
+  return Error("cannot save recordings in {}: {}; name a directory that can be written to{}",
+               dir.native(), why.message(),
+               why == std::errc::read_only_file_system
+                   ? ", which for a systemd service means one of its ReadWritePaths="
+                   : "");
 }
 
 }  // namespace
@@ -60,10 +63,11 @@ fs::path Shelf::check() {
     throw Error("cannot save recordings in {}: its disk has gone from {}; mount it again",
                 dir_.native(), mount_point_.native());
   fs::path existing = nearest_existing(dir_);
-  if (access((existing / ".").c_str(), W_OK | X_OK) != 0) throw refusal(dir_, errno_text());
+  if (access((existing / ".").c_str(), W_OK | X_OK) != 0)
+    throw refusal(dir_, {errno, std::generic_category()});
   std::error_code error;
   const std::uint64_t available = fs::space(existing, error).available;
-  if (error) throw refusal(dir_, error.message());
+  if (error) throw refusal(dir_, error);
   const std::scoped_lock lock(mutex_);
   free_bytes_ = available;
   return existing;
@@ -73,7 +77,7 @@ void Shelf::prepare() {
   check();
   std::error_code error;
   fs::create_directories(dir_, error);
-  if (error) throw refusal(dir_, error.message());
+  if (error) throw refusal(dir_, error);
 }
 
 void Shelf::inspect() {
@@ -125,6 +129,16 @@ void Shelf::tell(News news) {
 std::vector<News> Shelf::take_news() {
   const std::scoped_lock lock(mutex_);
   return std::exchange(news_, {});
+}
+
+void Shelf::note_saved(const fs::path& recording) {
+  const std::scoped_lock lock(mutex_);
+  saved_.push_back(recording.filename());
+}
+
+std::vector<std::string> Shelf::take_saved() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(saved_, {});
 }
 
 }  // namespace camtrig

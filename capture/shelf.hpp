@@ -46,6 +46,9 @@ class Shelf {
   std::string recovery_fault() const;
   void tell(News news);
   std::vector<News> take_news();
+  /// The names of the recordings that this program has put here, for retention.
+  void note_saved(const std::filesystem::path& recording);
+  std::vector<std::string> take_saved();
 
  private:
   /// Returns the directory or, while that is absent, the one in which it would be created.
@@ -59,6 +62,7 @@ class Shelf {
   std::chrono::steady_clock::time_point fault_time_;
   std::string recovery_fault_;
   std::vector<News> news_;
+  std::vector<std::string> saved_;
 };
 
 }  // namespace camtrig

@@ -1,3 +1,5 @@
+#include "capture/retention.hpp"
+
 #include "tests/faults/station.hpp"
 
 namespace camtrig::test {
@@ -61,6 +63,23 @@ TEST_F(Retention, ANewRecordingIsTheNewestThoughTheClockWentBack) {
   const FrameNumber event = station.trigger();
   station.daemon->await_log("deleted " + saved[4].string());
   EXPECT_EQ(audit(station.out, station.clip).at(0).at("frame"), event);
+}
+
+TEST_F(Retention, CountsANewRecordingAtOnceInADirectoryTooLargeToReadOften) {
+  Shelf shelf(station.out);
+  for (int i = 0; i < 5000; ++i)
+    fs::create_hard_link(saved[0], station.out / fmt::format("{}.cine", i));
+  const RecordingSettings settings{.keep_size = config::Amount{4e6, config::Amount::Unit::bytes}};
+  fs::rename(saved[4], station.dir / "aside");
+  camtrig::Retention retention(shelf, settings, {});
+  retention.enforce();
+  EXPECT_TRUE(exists(saved[0]));
+
+  fs::rename(station.dir / "aside", saved[4]);
+  shelf.note_saved(saved[4]);
+  retention.enforce();
+  EXPECT_FALSE(exists(saved[0]));
+  EXPECT_TRUE(exists(saved[1]));
 }
 
 TEST_F(Retention, ALimitWithoutAUnitOrOfNothingIsRefused) {
