@@ -92,7 +92,7 @@ class CineDraft final : public Archive::Draft {
     Event saved = event;
     on(*files_.back().shelf, [&] {
       if (kept_ == 0) {
-        saved.checksum = writer_->finish();
+        saved.checksum = writer_->finish(event.frames);
       } else {
         gather(saved);
       }
@@ -161,7 +161,7 @@ class CineDraft final : public Archive::Draft {
     const bool may_grow = policy.extend || opening_.happening;
     writer_ = std::make_unique<CineWriter>(
         File(part.frames().path(), O_RDWR), desk_.layout, desk_.fps, opening_.trigger,
-        may_grow ? policy.max_length : opening_.frames.count(), kept_);
+        opening_.frames, may_grow ? policy.max_length : opening_.frames.count(), kept_);
     part.write_opening(sidecar_json(opening_, desk_.layout, desk_.fps));
   }
 
@@ -173,7 +173,7 @@ class CineDraft final : public Archive::Draft {
       copy_what_is_left(earlier.part.frames(), file, writer_->offset_of(earlier.begin),
                         writer_->offset_of(earlier.end));
     file.sync();
-    const CineCheck found = mend_cine(file, event.trigger.number);
+    const CineCheck found = mend_cine(file, event.trigger.number, event.frames);
     if (found.stored.empty()) throw NothingToSave("the disk failed, and lost every frame of it");
     event.checksum = found.checksum;
     event.missing = gaps_in(event.frames, found.stored);

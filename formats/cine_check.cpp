@@ -25,7 +25,7 @@ CineCheck check_cine(const std::filesystem::path& path) {
   return {checksum.text(), std::move(stored)};
 }
 
-CineCheck mend_cine(const File& file, FrameNumber trigger) {
+CineCheck mend_cine(const File& file, FrameNumber trigger, std::optional<FrameRange> span) {
   if (file.size() <= cine::our_header_bytes) return {};
   const cine::Header header = cine::read_header(file);
   if (header.frames_at < cine::Tables::end(0) || header.frames_at > INT64_MAX / 2)
@@ -61,7 +61,7 @@ CineCheck mend_cine(const File& file, FrameNumber trigger) {
   }
   if (stored.empty()) return {};
   file.resize(end);
-  return {tables.finish(file), std::move(stored)};
+  return {tables.finish(file, span.value_or(header.span)), std::move(stored)};
 }
 
 }  // namespace camtrig

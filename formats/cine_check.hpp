@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,7 @@ CineCheck check_cine(const std::filesystem::path& path);
 
 /// Finishes a recording whose writing was cut off or disturbed: reads it from the disk, and lists
 /// the frames that pass their checksums, if any do. It can itself be cut off, and run again.
-CineCheck mend_cine(const File& file, FrameNumber trigger);
+/// `span` replaces the one in the header.
+CineCheck mend_cine(const File& file, FrameNumber trigger, std::optional<FrameRange> span = {});
 
 }  // namespace camtrig

@@ -121,6 +121,8 @@ void read_description(const Block& setup, Header& header) {
   header.layout.mosaic = mosaic_named(value_of("mosaic=", description));
   header.fps = valid_rate(number_in<double>(value_of("fps=", description)));
   header.frames_at = number_in<std::uint64_t>(value_of("frames_at=", description));
+  header.span = {number_in<FrameNumber>(value_of("first=", description)),
+                 number_in<FrameNumber>(value_of("last=", description))};
 }
 
 /// ffmpeg refuses the other two patterns, so they are stored as grey.
@@ -180,9 +182,9 @@ Block setup_block(const Recording& recording) {
   block.set(bits, layout.bits);
   block.set(white_level, layout.full_scale());
   for (const HeaderField<float> gain : gains) block.set(gain, 1);
-  const std::string description =
-      fmt::format("{}fps={} mosaic={} frames_at={}", our_mark, recording.fps,
-                  name_of(layout.mosaic), recording.frames_at);
+  const std::string description = fmt::format(
+      "{}fps={} mosaic={} first={} last={} frames_at={}", our_mark, recording.fps,
+      name_of(layout.mosaic), recording.span.first, recording.span.last, recording.frames_at);
   description.copy(&block.bytes[description_at], description.size());
   return block;
 }

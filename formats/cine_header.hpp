@@ -23,6 +23,7 @@ struct Header : RawFormat {
   std::uint64_t offsets_at = 0;  ///< Where they end, and the table of frame offsets starts.
   std::size_t offset_bytes = 8;  ///< Of each entry in that table.
   std::uint64_t frames_at = 0;   ///< In ours, where the first annotation starts.
+  FrameRange span;               ///< In ours, as in `Recording`.
 };
 
 /// Throws Error for a file that is damaged or of a kind we do not read.
@@ -33,6 +34,7 @@ struct Recording {
   FrameLayout layout;  ///< As stored.
   double fps = 0;
   FrameStamp trigger;
+  FrameRange span;  ///< The numbers that it stands for, missing ones included.
   std::uint64_t frames_at = 0;
   std::uint64_t offsets_at = 0;
   std::int64_t frames = 0;

@@ -1,5 +1,8 @@
 #include "formats/cine_reader.hpp"
 
+#include <algorithm>
+#include <boost/range/irange.hpp>
+
 #include "formats/clip_errors.hpp"
 #include "formats/raw_bytes.hpp"
 #include "formats/readers.hpp"
@@ -11,7 +14,7 @@ CineReader::CineReader(const std::filesystem::path& path)
       header_(cine::read_header(file_)),
       info_{"cine", header_.layout, header_.fps, header_.frames},
       rows_(header_.layout),
-      frames_(header_) {
+      frames_(file_, header_) {
   if (header_.frames == 0)
     throw damaged(path, "it lists no frames, as when a recording was never finished");
   const std::uint64_t tables_end = header_.offsets_at + header_.offset_bytes * header_.frames;
@@ -19,18 +22,33 @@ CineReader::CineReader(const std::filesystem::path& path)
   find_blocks();
   // A clip without times is exported as starting in 1970.
   info_.has_times = is_ours() ? header_.trigger_time != UtcTime() : times_at_.has_value();
+  if (!is_ours()) return;
+  const auto [first, last] = header_.span;
+  if (first < 0 || last < first || last - first >= INT32_MAX || last - first + 1 < header_.frames)
+    throw damaged(path, "the first and last numbers in its header do not fit its frames");
+  info_.missing = header_.span.count() - header_.frames;
 }
 
 std::optional<FrameStamp> CineReader::read(std::span<std::byte> pixels) {
   if (index_ == header_.frames) return std::nullopt;
-  const std::uint64_t entry = header_.offsets_at + header_.offset_bytes * index_;
-  const std::uint64_t offset = header_.offset_bytes == 4 ? value_at<std::uint32_t>(offsets_, entry)
-                                                         : value_at<std::uint64_t>(offsets_, entry);
-  if (offset <= header_.offsets_at || offset > INT64_MAX / 2) fail("has no valid offset");
+  const std::optional<std::uint64_t> offset = offset_of(index_);
+  if (!offset) fail("has no valid offset");
   const FrameStamp stamp =
-      is_ours() ? read_our_frame(offset, pixels) : read_phantom_frame(offset, pixels);
+      is_ours() ? read_our_frame(*offset, pixels) : read_phantom_frame(*offset, pixels);
   ++index_;
   return stamp;
+}
+
+/// The frame on which the search ends is read next, so a damaged number cannot mislead it unseen.
+std::int64_t CineReader::skip_towards(FrameNumber number) {
+  const auto rest = boost::irange<std::int64_t>(index_, header_.frames);
+  const auto beyond = std::partition_point(rest.begin(), rest.end(), [&](std::int64_t index) {
+    const std::optional<FrameNumber> found = number_if_whole(index);
+    return found && *found <= number;
+  });
+  const std::int64_t skipped = std::max<std::int64_t>(beyond - rest.begin() - 1, 0);
+  index_ += skipped;
+  return skipped;
 }
 
 void CineReader::find_blocks() {
@@ -52,30 +70,47 @@ T CineReader::value_at(FileWindow& window, std::uint64_t offset) const {
   return *value;
 }
 
+std::optional<std::uint64_t> CineReader::offset_of(std::int64_t index) {
+  const std::uint64_t entry = header_.offsets_at + header_.offset_bytes * index;
+  const std::uint64_t offset = header_.offset_bytes == 4 ? value_at<std::uint32_t>(offsets_, entry)
+                                                         : value_at<std::uint64_t>(offsets_, entry);
+  if (offset <= header_.offsets_at || offset > INT64_MAX / 2) return std::nullopt;
+  return offset;
+}
+
+std::optional<FrameNumber> CineReader::number_if_whole(std::int64_t index) {
+  const std::optional<std::uint64_t> offset = offset_of(index);
+  const auto size = offset ? read_value<std::uint32_t>(file_, *offset) : std::nullopt;
+  if (!size || *offset + *size + header_.stored_bytes() > file_.size()) return std::nullopt;
+  if (!is_ours()) return index;
+  const auto found = read_value<cine::Annotation>(file_, *offset);
+  if (!found || found->number < header_.span.first) return std::nullopt;
+  return found->number - header_.span.first;
+}
+
 void CineReader::read_pixels(std::uint64_t offset, std::span<std::byte> pixels) {
-  if (!frames_.read(file_, offset, pixels.data()))
-    throw cut_short(file_.path(), index_, header_.frames);
+  if (!frames_.read(offset, pixels.data())) throw cut_short(file_.path(), index_, header_.frames);
 }
 
 FrameStamp CineReader::read_our_frame(std::uint64_t offset, std::span<std::byte> pixels) {
-  const auto found = value_at<cine::Annotation>(annotations_, offset);
+  const auto found = value_at<cine::Annotation>(frames_.window(), offset);
   if (found.size != sizeof found || found.mark != cine::Annotation{}.mark ||
-      found.pixel_bytes != header_.stored_bytes() || found.number < 0)
+      found.pixel_bytes != header_.stored_bytes())
     fail("has a damaged annotation");
   read_pixels(offset + sizeof found, pixels);
   if (rows_.checksum(pixels.data(), found.number) != found.checksum) fail("fails its checksum");
-  if (index_ == 0)
-    first_number_ = found.number;
-  else if (found.number <= annotation_.number)
+  if (found.number <= annotation_.number || found.number < header_.span.first ||
+      found.number > header_.span.last)
     fail("is out of order");
   annotation_ = found;
-  return {found.number - first_number_, found.time, found.exposure};
+  return {found.number - header_.span.first, found.time, found.exposure};
 }
 
 FrameStamp CineReader::read_phantom_frame(std::uint64_t offset, std::span<std::byte> pixels) {
   // An annotation starts with its own size and ends with that of the pixels.
-  const auto size = value_at<std::uint32_t>(annotations_, offset);
-  if (size < 8 || value_at<std::uint32_t>(annotations_, offset + size - 4) < header_.stored_bytes())
+  FileWindow& window = frames_.window();
+  const auto size = value_at<std::uint32_t>(window, offset);
+  if (size < 8 || value_at<std::uint32_t>(window, offset + size - 4) < header_.stored_bytes())
     fail("has a damaged annotation");
   read_pixels(offset + size, pixels);
   FrameStamp stamp{.number = index_, .exposure = header_.exposure};

@@ -15,9 +15,9 @@ class CineReader : public FrameReader {
 
   const ClipInfo& info() const override { return info_; }
   std::optional<FrameStamp> read(std::span<std::byte> pixels) override;
+  std::int64_t skip_towards(FrameNumber number) override;
 
-  /// Before the first read: makes it give the file's frame `index`. In one of our recordings, only
-  /// `annotation` then has a frame's number.
+  /// Before the first read: makes it give the frame that has `index` before it in the file.
   void skip_to(std::int64_t index) { index_ = index; }
 
   bool is_ours() const { return header_.is_ours; }
@@ -28,6 +28,8 @@ class CineReader : public FrameReader {
   void find_blocks();
   template <class T>
   T value_at(FileWindow& window, std::uint64_t offset) const;
+  std::optional<std::uint64_t> offset_of(std::int64_t index);
+  std::optional<FrameNumber> number_if_whole(std::int64_t index);
   void read_pixels(std::uint64_t offset, std::span<std::byte> pixels);
   FrameStamp read_our_frame(std::uint64_t offset, std::span<std::byte> pixels);
   FrameStamp read_phantom_frame(std::uint64_t offset, std::span<std::byte> pixels);
@@ -41,12 +43,10 @@ class CineReader : public FrameReader {
   FileWindow offsets_{file_, 4096};
   FileWindow times_{file_, 4096};
   FileWindow exposures_{file_, 4096};
-  FileWindow annotations_{file_, sizeof(cine::Annotation)};
   std::optional<std::uint64_t> times_at_;
   std::optional<std::uint64_t> exposures_at_;
   std::int64_t index_ = 0;
-  FrameNumber first_number_ = 0;
-  cine::Annotation annotation_;
+  cine::Annotation annotation_{.number = -1};
 };
 
 }  // namespace camtrig

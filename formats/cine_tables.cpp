@@ -38,7 +38,8 @@ Tables::Tables(const Recording& recording)
 std::uint64_t Tables::end(std::int64_t frames) { return offsets_at(frames) + 8 * frames; }
 
 void Tables::add(const File& file, const Annotation& frame, std::int64_t place) {
-  ++recording_.frames;
+  if (recording_.frames++ == 0) stored_.first = frame.number;
+  stored_.last = frame.number;
   if (frame.number < recording_.trigger.number) ++recording_.frames_before_trigger;
   checksum_.add(frame.checksum);
   append_to_ranges(places_, place);
@@ -47,8 +48,10 @@ void Tables::add(const File& file, const Annotation& frame, std::int64_t place) 
   if (std::ssize(times_) == batch) flush(file);
 }
 
-std::string Tables::finish(const File& file) {
+std::string Tables::finish(const File& file, FrameRange span) {
   flush(file);
+  if (span.last < span.first) span = stored_;
+  recording_.span = {std::min(span.first, stored_.first), std::max(span.last, stored_.last)};
   const std::int64_t frames = recording_.frames;
   for (std::int64_t first = 0; first < frames; first += batch) {
     exposures_.resize(std::min(batch, frames - first));

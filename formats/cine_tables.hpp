@@ -35,14 +35,16 @@ class Tables {
 
   void add(const File& file, const Annotation& frame, std::int64_t place);
 
-  /// Returns the recording's checksum, once the disk has the whole file.
-  std::string finish(const File& file);
+  /// Returns the recording's checksum, once the disk has the whole file. `span` is widened to hold
+  /// every frame.
+  std::string finish(const File& file, FrameRange span);
 
  private:
   void flush(const File& file);
 
   Recording recording_;
   std::int64_t capacity_;
+  FrameRange stored_;
   std::vector<FrameRange> places_;
   std::vector<std::uint64_t> times_;
   std::vector<std::uint32_t> exposures_;

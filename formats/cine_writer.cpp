@@ -14,7 +14,7 @@ namespace {
 constexpr std::int64_t most_frames = 350'000'000;
 
 cine::Recording plan_recording(const FrameLayout& layout, double fps, const FrameStamp& trigger,
-                               std::int64_t max_frames) {
+                               FrameRange span, std::int64_t max_frames) {
   if (max_frames < 1 || max_frames > most_frames)
     throw Error("a recording holds 1 to {} frames, not {}", most_frames, max_frames);
   FrameLayout stored = make_layout(layout.width, layout.height, layout.bits);
@@ -23,6 +23,7 @@ cine::Recording plan_recording(const FrameLayout& layout, double fps, const Fram
   return {.layout = stored,
           .fps = fps,
           .trigger = trigger,
+          .span = span,
           .frames_at = (cine::Tables::end(max_frames) + block - 1) / block * block,
           .offsets_at = cine::Tables::end(0)};
 }
@@ -31,11 +32,11 @@ cine::Recording plan_recording(const FrameLayout& layout, double fps, const Fram
 
 CineWriter::CineWriter(const std::filesystem::path& path, const FrameLayout& layout, double fps,
                        FrameStamp trigger, std::int64_t max_frames)
-    : CineWriter(File(path, O_RDWR | O_CREAT | O_EXCL), layout, fps, trigger, max_frames, 0) {}
+    : CineWriter(File(path, O_RDWR | O_CREAT | O_EXCL), layout, fps, trigger, {}, max_frames, 0) {}
 
 CineWriter::CineWriter(File file, const FrameLayout& layout, double fps, FrameStamp trigger,
-                       std::int64_t max_frames, std::int64_t skipped)
-    : recording_(plan_recording(layout, fps, trigger, max_frames)),
+                       FrameRange span, std::int64_t max_frames, std::int64_t skipped)
+    : recording_(plan_recording(layout, fps, trigger, span, max_frames)),
       max_frames_(max_frames),
       next_place_(skipped),
       file_(std::move(file)),
@@ -48,18 +49,18 @@ CineWriter::CineWriter(File file, const FrameLayout& layout, double fps, FrameSt
 }
 
 void CineWriter::append(std::span<const FrameView> frames, WriteBuffers& buffers) {
-  if (next_place_ + std::ssize(frames) > max_frames_)
-    throw Error("{} has room for only {} frames", file_.path().native(), max_frames_);
-  for (const FrameView& frame : frames) append_frame(frame, buffers);
+  for (const FrameView& frame : frames) add(frame, buffers);
   stream_.release(buffers);
 }
 
-std::string CineWriter::finish() {
+std::string CineWriter::finish(FrameRange span) {
   stream_.finish();
-  return tables_.finish(file_);
+  return tables_.finish(file_, span);
 }
 
-void CineWriter::append_frame(const FrameView& frame, WriteBuffers& buffers) {
+void CineWriter::add(const FrameView& frame, WriteBuffers& buffers) {
+  if (next_place_ == max_frames_)
+    throw Error("{} has room for only {} frames", file_.path().native(), max_frames_);
   const FrameStamp& stamp = frame.stamp;
   if (stamp.number <= last_number_)
     throw Error("frame {} cannot follow frame {} in {}", stamp.number, last_number_,

@@ -31,13 +31,17 @@ class CineWriter {
   CineWriter(const std::filesystem::path& path, const FrameLayout& layout, double fps,
              FrameStamp trigger, std::int64_t max_frames);
   /// Writes into a file that exists, and leaves the places of the first `skipped` frames as they
-  /// are. If there are any, end with `flush` and `mend_cine` instead of `finish`.
-  CineWriter(File file, const FrameLayout& layout, double fps, FrameStamp trigger,
+  /// are. If there are any, end with `flush` and `mend_cine` instead of `finish`. `span` holds if
+  /// the writing is cut off.
+  CineWriter(File file, const FrameLayout& layout, double fps, FrameStamp trigger, FrameRange span,
              std::int64_t max_frames, std::int64_t skipped);
 
   /// Frame numbers must rise. On return the pixels are no longer needed, though their write may
   /// still be under way: if it fails, a later call throws.
   void append(std::span<const FrameView> frames, WriteBuffers& buffers);
+  /// The same, but writes are started only as `buffers` fill, so no other writer may use them
+  /// and only `append` can be the last call.
+  void add(const FrameView& frame, WriteBuffers& buffers);
 
   /// Returns once the disk has accepted every frame so far.
   void flush() { stream_.flush(); }
@@ -47,12 +51,11 @@ class CineWriter {
   }
 
   /// Writes the tables and the header, and returns once the disk has everything. The result is the
-  /// checksum of the frames' numbers and pixels, as "xxh3:" and 16 hex digits.
-  std::string finish();
+  /// checksum of the frames' numbers and pixels, as "xxh3:" and 16 hex digits. `span` is needed
+  /// only if frames are missing before the first or after the last.
+  std::string finish(FrameRange span = {});
 
  private:
-  void append_frame(const FrameView& frame, WriteBuffers& buffers);
-
   cine::Recording recording_;
   std::int64_t max_frames_;
   std::int64_t next_place_;

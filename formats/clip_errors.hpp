@@ -13,9 +13,8 @@ namespace camtrig {
 /// For a file that is of no format we read. `cause` follows its name: "is empty".
 inline Error not_a_clip(const std::filesystem::path& path, std::string_view cause) {
   return Error(
-      "{} {}. camtrig reads .cine, .mraw and .seq files, TIFF stacks, images and folders of them "
-      "(TIFF, PNG, JPEG, "
-      "BMP, PGM), and video through ffmpeg (AVI, MP4, MOV, MKV and others)",
+      "{} {}. camtrig reads .cine, .mraw, .seq and .h5 files, TIFF stacks, images and folders of "
+      "them (TIFF, PNG, JPEG, BMP, PGM), and video through ffmpeg (AVI, MP4, MOV, MKV and others)",
       path.native(), cause);
 }
 

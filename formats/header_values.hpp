@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <string_view>
 
@@ -14,6 +16,10 @@ T number_in(std::string_view text) {
   T number = 0;
   std::from_chars(text.begin(), text.end(), number);
   return number;
+}
+
+inline bool is_one_of(int value, std::initializer_list<int> values) {
+  return std::ranges::find(values, value) != values.end();
 }
 
 /// The depth of samples that are stored in words, given the one that a file states.

@@ -22,28 +22,27 @@ class ImageReader : public FrameReader {
 
  protected:
   ImageReader(std::filesystem::path path, std::string format)
-      : path_(std::move(path)),
-        stream_(std::fopen(path_.c_str(), "rbe")),
-        info_{.format = std::move(format), .frames = 1} {
-    if (!stream_) throw Error("cannot open {}: {}", path_.native(), errno_text());
-  }
+      : path_(std::move(path)), info_{.format = std::move(format), .frames = 1} {}
 
   virtual void decode(std::byte* pixels) = 0;
 
   const std::filesystem::path& path() const { return path_; }
-  std::FILE* stream() const { return stream_.get(); }
   const FrameLayout& layout() const { return info_.layout; }
   void set_layout(const FrameLayout& layout) { info_.layout = layout; }
 
  private:
-  struct Close {
-    void operator()(std::FILE* stream) const { std::fclose(stream); }
-  };
-
   std::filesystem::path path_;
-  std::unique_ptr<std::FILE, Close> stream_;
   ClipInfo info_;
   bool done_ = false;
 };
+
+/// For the libraries that read from one.
+using Stream = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+inline Stream open_stream(const std::filesystem::path& path) {
+  Stream stream(std::fopen(path.c_str(), "rbe"), std::fclose);
+  if (!stream) throw Error("cannot open {}: {}", path.native(), errno_text());
+  return stream;
+}
 
 }  // namespace camtrig

@@ -5,6 +5,7 @@
 #include <jpeglib.h>
 
 #include "formats/clip_errors.hpp"
+#include "formats/header_values.hpp"
 #include "formats/image_reader.hpp"
 #include "formats/readers.hpp"
 
@@ -19,7 +20,7 @@ class JpegReader : public ImageReader {
     errors_.emit_message = warn;
     jpeg_.client_data = this;
     jpeg_create_decompress(&jpeg_);
-    jpeg_stdio_src(&jpeg_, stream());
+    jpeg_stdio_src(&jpeg_, stream_.get());
     jpeg_read_header(&jpeg_, TRUE);
     set_layout(layout_in(path, jpeg_.image_width, jpeg_.image_height, 8));
     // Huffman codes take at least a bit for each block of 64 pixels.
@@ -34,13 +35,19 @@ class JpegReader : public ImageReader {
   [[noreturn]] static void fail(j_common_ptr jpeg) {
     std::array<char, JMSG_LENGTH_MAX> message{};
     jpeg->err->format_message(jpeg, message.data());
-    throw damaged(static_cast<JpegReader*>(jpeg->client_data)->path(), message.data());
+    const std::filesystem::path& path = static_cast<JpegReader*>(jpeg->client_data)->path();
+    if (is_one_of(jpeg->err->msg_code,
+                  {JERR_BAD_PRECISION, JERR_SOF_UNSUPPORTED, JERR_CONVERSION_NOTIMPL}))
+      throw Error("{} is not an ordinary 8-bit JPEG in grey or RGB ({}). Save it as PNG or TIFF",
+                  path.native(), message.data());
+    throw damaged(path, message.data());
   }
 
-  /// libjpeg only warns of missing data, and makes pixels up. Many cameras pad their markers.
+  /// libjpeg only warns of missing data, and makes pixels up. Cameras' odd markers do no harm.
   static void warn(j_common_ptr jpeg, int level) {
-    const int code = jpeg->err->msg_code;
-    if (level < 0 && code != JWRN_EXTRANEOUS_DATA && code != JWRN_JFIF_MAJOR) fail(jpeg);
+    if (level < 0 && !is_one_of(jpeg->err->msg_code, {JWRN_EXTRANEOUS_DATA, JWRN_JFIF_MAJOR,
+                                                      JWRN_ADOBE_XFORM, JWRN_NOT_SEQUENTIAL}))
+      fail(jpeg);
   }
 
   void decode(std::byte* pixels) override {
@@ -53,6 +60,7 @@ class JpegReader : public ImageReader {
     jpeg_finish_decompress(&jpeg_);
   }
 
+  Stream stream_ = open_stream(path());
   jpeg_error_mgr errors_{};
   Decoder jpeg_{};
 };

@@ -53,15 +53,15 @@ class MrawReader final : public FrameReader {
   explicit MrawReader(const Path& named)
       : header_(read_photron_header(header_for(named))),
         file_(open_to_stream(pixels_for(named))),
-        frames_(header_),
+        frames_(file_, header_),
+        whole_(static_cast<std::int64_t>(file_.size() / header_.stored_bytes())),
         info_{"Photron mraw", header_.layout, header_.fps, header_.frames} {
-    const auto whole = static_cast<std::int64_t>(file_.size() / header_.stored_bytes());
-    expect_frames(file_.path(), whole, header_.frames);
-    if (whole > header_.frames)
+    expect_frames(file_.path(), whole_, header_.frames);
+    if (whole_ > header_.frames)
       throw Error(
           "{} has room for {} frames of {}x{}, but {} lists {}. Use the header that was saved with "
           "it",
-          file_.path().native(), whole, header_.layout.width, header_.layout.height,
+          file_.path().native(), whole_, header_.layout.width, header_.layout.height,
           header_for(named).filename().native(), header_.frames);
     if (exceeds_its_depth(file_, header_)) info_.layout.bits = 16;
   }
@@ -70,15 +70,20 @@ class MrawReader final : public FrameReader {
 
   std::optional<FrameStamp> read(std::span<std::byte> pixels) override {
     if (next_ == header_.frames) return std::nullopt;
-    if (!frames_.read(file_, next_ * header_.stored_bytes(), pixels.data()))
+    if (!frames_.read(next_ * header_.stored_bytes(), pixels.data()))
       throw cut_short(file_.path(), next_, header_.frames);
     return FrameStamp{.number = next_++, .exposure = header_.exposure};
+  }
+
+  std::int64_t skip_towards(FrameNumber number) override {
+    return skip_evenly(next_, number, whole_);
   }
 
  private:
   PhotronHeader header_;
   File file_;
   RawFrames frames_;
+  std::int64_t whole_;
   ClipInfo info_;
   FrameNumber next_ = 0;
 };

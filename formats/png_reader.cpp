@@ -14,7 +14,7 @@ class PngReader : public ImageReader {
     png_.state = png_create_read_struct(PNG_LIBPNG_VER_STRING, this, fail, ignore);
     png_.info = png_create_info_struct(png_.state);
     if (png_.info == nullptr) throw std::bad_alloc();
-    png_init_io(png_.state, stream());
+    png_init_io(png_.state, stream_.get());
     png_read_info(png_.state, png_.info);
     set_layout(layout_in(path, png_get_image_width(png_.state, png_.info),
                          png_get_image_height(png_.state, png_.info),
@@ -58,6 +58,7 @@ class PngReader : public ImageReader {
         png_read_row(png_.state, reinterpret_cast<png_bytep>(rows + y * stride), nullptr);
   }
 
+  Stream stream_ = open_stream(path());
   Decoder png_;
 };
 

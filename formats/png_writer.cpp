@@ -5,20 +5,27 @@
 #include <zlib.h>
 
 #include "core/error.hpp"
-#include "core/file.hpp"
+#include "formats/raw_bytes.hpp"
 
 namespace camtrig {
 namespace {
 
-/// Counts what it has written.
+/// Joins the pieces that libpng hands over, three for each chunk, into few writes.
 struct Sink {
   File file;
-  std::uint64_t bytes = 0;
+  std::uint64_t written = 0;
+  std::string waiting;
 
-  static void write(png_structp state, png_bytep more, std::size_t count) {
+  static void take(png_structp state, png_bytep more, std::size_t count) {
     Sink& sink = *static_cast<Sink*>(png_get_io_ptr(state));
-    sink.file.write_at(sink.bytes, std::as_bytes(std::span(more, count)));
-    sink.bytes += count;
+    sink.waiting.append(reinterpret_cast<const char*>(more), count);
+    if (sink.waiting.size() >= 1 << 16) sink.flush();
+  }
+
+  void flush() {
+    write_text(file, written, waiting);
+    written += waiting.size();
+    waiting.clear();
   }
 };
 
@@ -39,8 +46,8 @@ void write_png_rows(const std::filesystem::path& path, int width, int height, in
   Sink sink{File(path, O_WRONLY | O_CREAT | O_EXCL)};
   const Encoder png;
   if (png.info == nullptr) throw std::bad_alloc();
-  png_set_write_fn(png.state, &sink, Sink::write, [](png_structp) {});
-  png_set_compression_buffer_size(png.state, 1 << 18);
+  png_set_write_fn(png.state, &sink, Sink::take, [](png_structp) {});
+  png_set_compression_buffer_size(png.state, 1 << 16);
   png_set_user_limits(png.state, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
   // Sensor noise leaves no repeats to search for, so the fastest settings are about as small.
   png_set_filter(png.state, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
@@ -53,17 +60,13 @@ void write_png_rows(const std::filesystem::path& path, int width, int height, in
   for (int y = 0; y < height; ++y)
     png_write_row(png.state, reinterpret_cast<png_const_bytep>(row(y)));
   png_write_end(png.state, nullptr);
+  sink.flush();
 }
 
 void write_png(const std::filesystem::path& path, const FrameLayout& layout,
                const std::byte* pixels) {
   write_png_rows(path, layout.width, layout.height, layout.bits > 8 ? 16 : 8, 1,
                  [&](int y) { return pixels + y * layout.stride; });
-}
-
-void write_rgb_png(const std::filesystem::path& path, int width, int height, const std::byte* rgb) {
-  write_png_rows(path, width, height, 8, 3,
-                 [&](int y) { return rgb + std::size_t{3} * width * y; });
 }
 
 }  // namespace camtrig

@@ -18,7 +18,4 @@ void write_png_rows(const std::filesystem::path& path, int width, int height, in
 void write_png(const std::filesystem::path& path, const FrameLayout& layout,
                const std::byte* pixels);
 
-/// Saves unpadded rows of red, green and blue bytes.
-void write_rgb_png(const std::filesystem::path& path, int width, int height, const std::byte* rgb);
-
 }  // namespace camtrig

@@ -7,9 +7,9 @@
 namespace camtrig {
 namespace {
 
-/// Stays in the second-level cache between being read and being converted.
-constexpr std::size_t band_bytes = std::size_t{256} << 10;
-/// The kernel scatters shorter rows more slowly than we swap them.
+/// Enough for what lies between two frames.
+constexpr std::size_t annotation_bytes = 64;
+/// The kernel scatters shorter rows more slowly than we copy them.
 constexpr std::size_t least_scattered_row = 512;
 
 }  // namespace
@@ -19,33 +19,34 @@ std::uint64_t RawFormat::stored_bytes(std::int64_t rows) const {
   return (rows * layout.width * channels_of(colours) * bits + 7) / 8 + rows * row_padding;
 }
 
-bool RawFrames::read(const File& file, std::uint64_t offset, std::byte* pixels) {
+RawFrames::RawFrames(const File& file, const RawFormat& format)
+    : file_(file),
+      format_(format),
+      is_small_(format.stored_bytes() <= small_frame_bytes),
+      window_(file, is_small_ ? std::min(cached_bytes, file.size()) : annotation_bytes) {}
+
+bool RawFrames::read(std::uint64_t offset, std::byte* pixels) {
+  if (!read_directly(offset, pixels) && !read_in_bands(offset, pixels)) return false;
   const FrameLayout& layout = format_.layout;
-  const bool is_plain =
-      format_.packed_bits == 0 && format_.colours == Colours::grey && format_.row_padding == 0;
-  const bool is_scattered = is_plain && format_.flipped && layout.stride >= least_scattered_row &&
-                            read_bottom_up(file, offset, pixels);
-  if (!is_scattered) {
-    const bool is_whole = is_plain
-                              ? file.read_at(offset, {pixels, layout.bytes()}) == layout.bytes()
-                              : read_in_bands(file, offset, pixels);
-    if (!is_whole) return false;
-    if (format_.flipped) flip_rows(pixels, layout);
-  }
   if (format_.mirrored) mirror_rows(pixels, layout);
   if (format_.spare_low_bits > 0) shift_down(pixels, pixel_count(layout), format_.spare_low_bits);
   return true;
 }
 
-/// False at any short or failed read, whose cause the ordinary read then finds.
-bool RawFrames::read_bottom_up(const File& file, std::uint64_t offset, std::byte* pixels) {
+/// Has the kernel put the rows in place. False if that cannot be done or would be slower, and at a
+/// short or failed read, whose cause the other way then finds.
+bool RawFrames::read_directly(std::uint64_t offset, std::byte* pixels) {
   const FrameLayout& layout = format_.layout;
+  if (is_small_ || format_.packed_bits != 0 || format_.stored_bytes() != layout.bytes())
+    return false;
+  if (!format_.flipped) return file_.read_at(offset, {pixels, layout.bytes()}) == layout.bytes();
+  if (layout.stride < least_scattered_row) return false;
   rows_.resize(layout.height);
   for (int y = 0; y < layout.height; ++y)
     rows_[layout.height - 1 - y] = {pixels + y * layout.stride, layout.stride};
   for (int first = 0; first < layout.height; first += IOV_MAX) {
     const int rows = std::min(IOV_MAX, layout.height - first);
-    if (preadv(file.descriptor(), &rows_[first], rows,
+    if (preadv(file_.descriptor(), &rows_[first], rows,
                static_cast<off_t>(offset + first * layout.stride)) !=
         static_cast<ssize_t>(rows * layout.stride))
       return false;
@@ -53,20 +54,27 @@ bool RawFrames::read_bottom_up(const File& file, std::uint64_t offset, std::byte
   return true;
 }
 
-bool RawFrames::read_in_bands(const File& file, std::uint64_t offset, std::byte* pixels) {
+bool RawFrames::read_in_bands(std::uint64_t offset, std::byte* pixels) {
   const FrameLayout& layout = format_.layout;
-  // Eight rows fill whole bytes, however they are packed.
-  const int band_rows = 8 * static_cast<int>(band_bytes / format_.stored_bytes(8) + 1);
-  band_.resize(format_.stored_bytes(std::min(band_rows, layout.height)));
+  // Eight rows fill whole bytes, however they are packed. One may not, and cannot be placed alone.
+  const int band_rows = 8 * static_cast<int>(cached_bytes / format_.stored_bytes(8) + 1);
+  const std::size_t row_bytes = format_.stored_bytes(1);
+  const bool by_rows =
+      format_.row_padding > 0 || (format_.flipped && 8 * row_bytes == format_.stored_bytes(8));
   for (int top = 0; top < layout.height; top += band_rows) {
     const int rows = std::min(band_rows, layout.height - top);
-    const auto band = std::span(band_).first(format_.stored_bytes(rows));
-    if (file.read_at(offset + format_.stored_bytes(top), band) < band.size()) return false;
-    const int rows_a_run = format_.row_padding == 0 ? rows : 1;
-    for (int y = 0; y < rows; y += rows_a_run)
-      convert(&band[format_.stored_bytes(y)], static_cast<std::size_t>(rows_a_run) * layout.width,
-              pixels + (top + y) * layout.stride);
+    const auto band = window_.view(offset + format_.stored_bytes(top), format_.stored_bytes(rows));
+    if (band.size() < format_.stored_bytes(rows)) return false;
+    if (!by_rows) {
+      convert(band.data(), static_cast<std::size_t>(rows) * layout.width,
+              pixels + top * layout.stride);
+      continue;
+    }
+    for (int y = top; y < top + rows; ++y)
+      convert(&band[(y - top) * row_bytes], layout.width,
+              pixels + (format_.flipped ? layout.height - 1 - y : y) * layout.stride);
   }
+  if (format_.flipped && !by_rows) flip_rows(pixels, layout);
   return true;
 }
 

@@ -2,11 +2,14 @@
 
 #include <sys/uio.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
 
 #include "core/file.hpp"
+#include "core/frame.hpp"
+#include "formats/file_window.hpp"
 #include "formats/samples.hpp"
 
 namespace camtrig {
@@ -28,23 +31,34 @@ struct RawFormat {
   std::uint64_t stored_bytes() const { return stored_bytes(layout.height); }
 };
 
-/// Reads frames of one format, passing over their pixels as few times as it can.
+/// Reads a file's frames, passing over their pixels as few times as it can.
 class RawFrames {
  public:
-  explicit RawFrames(const RawFormat& format) : format_(format) {}
+  RawFrames(const File& file, const RawFormat& format);
 
   /// False if the file ends first.
-  bool read(const File& file, std::uint64_t offset, std::byte* pixels);
+  bool read(std::uint64_t offset, std::byte* pixels);
+  /// For what lies between the frames, which comes with them if they are small.
+  FileWindow& window() { return window_; }
 
  private:
-  bool read_bottom_up(const File& file, std::uint64_t offset, std::byte* pixels);
-  bool read_in_bands(const File& file, std::uint64_t offset, std::byte* pixels);
+  bool read_directly(std::uint64_t offset, std::byte* pixels);
+  bool read_in_bands(std::uint64_t offset, std::byte* pixels);
   void convert(const std::byte* stored, std::size_t count, std::byte* pixels);
 
+  const File& file_;
   RawFormat format_;
+  bool is_small_;
+  FileWindow window_;
   std::vector<iovec> rows_;
-  std::vector<std::byte> band_;
   std::vector<std::byte> unpacked_;
 };
+
+/// `FrameReader::skip_towards` for a clip without gaps, of which `whole` frames are there.
+inline std::int64_t skip_evenly(FrameNumber& next, FrameNumber number, std::int64_t whole) {
+  const std::int64_t skipped = std::max<std::int64_t>(std::min(number, whole - 1) - next, 0);
+  next += skipped;
+  return skipped;
+}
 
 }  // namespace camtrig

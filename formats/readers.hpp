@@ -13,6 +13,7 @@ using Opener = std::unique_ptr<FrameReader> (*)(const std::filesystem::path&);
 std::unique_ptr<FrameReader> open_bmp(const std::filesystem::path& path);
 std::unique_ptr<FrameReader> open_cine(const std::filesystem::path& path);
 std::unique_ptr<FrameReader> open_folder(const std::filesystem::path& path);
+std::unique_ptr<FrameReader> open_hdf5(const std::filesystem::path& path);
 std::unique_ptr<FrameReader> open_jpeg(const std::filesystem::path& path);
 /// Given the .mraw, or its .cih or .cihx.
 std::unique_ptr<FrameReader> open_mraw(const std::filesystem::path& path);

@@ -84,19 +84,19 @@ class SeqReader final : public FrameReader {
       : file_(open_to_stream(path)),
         header_(read_block(file_, 0, field::bytes)),
         format_(raw_format_of(path, header_)),
-        frames_(format_),
+        frames_(file_, format_),
         is_recent_(header_.get(field::version) >= streampix_6),
         count_(header_.get(field::frames)) {
     const std::uint64_t first_end = place_of(0) + header_.get(field::image_bytes);
     const std::uint64_t size = file_.size();
-    const auto whole = static_cast<std::int64_t>(
+    whole_ = static_cast<std::int64_t>(
         size < first_end ? 0 : (size - first_end) / header_.get(field::frame_step) + 1);
     // The header of a recording that was never closed lists no frames.
-    if (count_ == 0) count_ = whole;
-    expect_frames(path, whole, count_);
+    if (count_ == 0) count_ = whole_;
+    expect_frames(path, whole_, count_);
     // One that was recorded in a loop starts in the middle.
     const std::int64_t origin = header_.get(field::origin);
-    if (origin > 0 && origin < count_ && whole >= count_ && time_of(origin) < time_of(origin - 1))
+    if (origin > 0 && origin < count_ && whole_ >= count_ && time_of(origin) < time_of(origin - 1))
       oldest_ = origin;
     info_ = {"Norpix sequence", format_.layout, valid_rate(header_.get(field::fps)), count_,
              time_of(oldest_) > UtcTime()};
@@ -107,10 +107,14 @@ class SeqReader final : public FrameReader {
   std::optional<FrameStamp> read(std::span<std::byte> pixels) override {
     if (next_ == count_) return std::nullopt;
     const std::int64_t index = (oldest_ + next_) % count_;
-    const bool has_pixels = frames_.read(file_, place_of(index), pixels.data());
+    const bool has_pixels = frames_.read(place_of(index), pixels.data());
     const std::optional<UtcTime> time = time_of(index);
     if (!has_pixels || !time) throw cut_short(file_.path(), next_, count_);
     return FrameStamp{.number = next_++, .time = *time};
+  }
+
+  std::int64_t skip_towards(FrameNumber number) override {
+    return skip_evenly(next_, number, std::min(whole_, count_));
   }
 
  private:
@@ -118,12 +122,12 @@ class SeqReader final : public FrameReader {
     return (is_recent_ ? 8192 : field::bytes) + index * header_.get(field::frame_step);
   }
 
-  std::optional<UtcTime> time_of(std::int64_t index) const {
+  std::optional<UtcTime> time_of(std::int64_t index) {
     Timestamp time{};
     const auto bytes = std::as_writable_bytes(std::span(&time, 1))
                            .first(is_recent_ ? sizeof time : offsetof(Timestamp, microseconds));
-    if (file_.read_at(place_of(index) + header_.get(field::image_bytes), bytes) < bytes.size())
-      return std::nullopt;
+    const std::uint64_t at = place_of(index) + header_.get(field::image_bytes);
+    if (frames_.window().read_at(at, bytes) < bytes.size()) return std::nullopt;
     return UtcTime(std::chrono::seconds(time.seconds) +
                    std::chrono::milliseconds(time.milliseconds) +
                    std::chrono::microseconds(time.microseconds));
@@ -135,6 +139,7 @@ class SeqReader final : public FrameReader {
   RawFrames frames_;
   bool is_recent_;
   std::int64_t count_;
+  std::int64_t whole_;
   std::int64_t oldest_ = 0;
   ClipInfo info_;
   FrameNumber next_ = 0;

@@ -19,6 +19,7 @@ Opener opener_for(const std::filesystem::path& path) {
       {"MM\0*"sv, open_tiff},
       {"II+\0"sv, open_tiff},
       {"MM\0+"sv, open_tiff},
+      {"\x89HDF", open_hdf5},
       {"\x89PNG", open_png},
       {"\xff\xd8\xff", open_jpeg},
       {"BM", open_bmp},
@@ -31,8 +32,6 @@ Opener opener_for(const std::filesystem::path& path) {
   if (!is_regular_file(status)) throw not_a_clip(path, "is not a regular file");
   const std::string start = read_text(File(path, O_RDONLY), 0, 4);
   if (start.empty()) throw not_a_clip(path, "is empty");
-  if (start == "\x89HDF")
-    throw not_a_clip(path, "is HDF5, which camtrig writes but does not read as a clip");
   for (const auto& [signature, open] : signatures)
     if (start.starts_with(signature)) return open;
   return nullptr;

@@ -9,6 +9,17 @@
 #include "formats/raw_bytes.hpp"
 
 namespace camtrig {
+namespace {
+
+constexpr const char* too_short = "the file ends too soon";
+
+std::string text_of(const char* format, std::va_list arguments) {
+  std::array<char, 256> text{};
+  std::vsnprintf(text.data(), text.size(), format, arguments);
+  return text.data();
+}
+
+}  // namespace
 
 TiffFile::TiffFile(const std::filesystem::path& path)
     : file_(open_to_stream(path)), size_(file_.size()) {
@@ -16,9 +27,7 @@ TiffFile::TiffFile(const std::filesystem::path& path)
                                                                              TIFFOpenOptionsFree);
   TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), 8 * max_frame_pixels);
   TIFFOpenOptionsSetErrorHandlerExtR(options.get(), note_error, this);
-  TIFFOpenOptionsSetWarningHandlerExtR(
-      options.get(), [](TIFF*, void*, const char*, const char*, std::va_list) { return 1; },
-      nullptr);
+  TIFFOpenOptionsSetWarningHandlerExtR(options.get(), note_warning, this);
   // "m": a mapped file would count as our memory. "c": a large strip is read in one piece.
   tiff_.reset(TIFFClientOpenExt(
       "TIFF", "rmc", this, read, [](thandle_t, void*, tmsize_t) { return tmsize_t{-1}; }, seek,
@@ -37,10 +46,10 @@ bool TiffFile::next_directory() {
 }
 
 void TiffFile::check(bool succeeded, std::string_view part) {
-  const std::string read_fault = std::exchange(read_fault_, "");
+  const std::string fault = std::exchange(fault_, "");
   const std::string message = std::exchange(message_, "");
-  if (succeeded && read_fault.empty()) return;
-  const std::string& cause = read_fault.empty() ? message : read_fault;
+  if (succeeded && fault.empty()) return;
+  const std::string& cause = fault.empty() ? message : fault;
   throw damaged(path(), fmt::format("{} cannot be read ({})", part,
                                     cause.empty() ? "its directory is not valid" : cause));
 }
@@ -77,9 +86,12 @@ std::optional<std::uint64_t> TiffFile::plain_pixels_at() const {
   return start > 0 && start < size_ ? std::optional(start) : std::nullopt;
 }
 
-bool TiffFile::read_at(std::uint64_t offset, std::span<std::byte> bytes) {
-  position_ = offset;
-  return read(this, bytes.data(), std::ssize(bytes)) == std::ssize(bytes);
+void TiffFile::read_at(std::uint64_t offset, std::span<std::byte> pixels, std::string_view part) {
+  const std::size_t got = pixels.size() <= small_frame_bytes
+                              ? small_pages_.read_at(offset + shift_, pixels)
+                              : file_.read_at(offset + shift_, pixels);
+  if (got < pixels.size()) fault_ = too_short;
+  check(true, part);
 }
 
 tmsize_t TiffFile::read(thandle_t self, void* into, tmsize_t count) {
@@ -88,11 +100,11 @@ tmsize_t TiffFile::read(thandle_t self, void* into, tmsize_t count) {
   const std::uint64_t at = file.position_ + file.shift_;
   try {
     const std::size_t got = at < file.size_ ? file.window_.read_at(at, bytes) : 0;
-    if (got < bytes.size()) file.read_fault_ = "the file ends too soon";
+    if (got < bytes.size()) file.fault_ = too_short;
     file.position_ += got;
     return static_cast<tmsize_t>(got);
   } catch (const Error& error) {
-    file.read_fault_ = error.what();
+    file.fault_ = error.what();
     return 0;
   }
 }
@@ -106,11 +118,17 @@ toff_t TiffFile::seek(thandle_t self, toff_t offset, int whence) {
 
 int TiffFile::note_error(TIFF* /*tiff*/, void* self, const char* /*module*/, const char* format,
                          std::va_list arguments) {
-  std::array<char, 256> text{};
-  std::vsnprintf(text.data(), text.size(), format, arguments);
   std::string& message = static_cast<TiffFile*>(self)->message_;
-  if (message.empty()) message = text.data();
+  if (message.empty()) message = text_of(format, arguments);
   return 1;  // Handled: libtiff prints nothing.
+}
+
+/// libjpeg only warns of missing data, and makes pixels up.
+int TiffFile::note_warning(TIFF* /*tiff*/, void* self, const char* module, const char* format,
+                           std::va_list arguments) {
+  if (module != nullptr && std::string_view(module) == "JPEGLib")
+    static_cast<TiffFile*>(self)->fault_ = text_of(format, arguments);
+  return 1;
 }
 
 }  // namespace camtrig

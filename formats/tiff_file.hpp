@@ -43,8 +43,8 @@ class TiffFile {
 
   /// Where the current page's pixels are, if they lie uncompressed and in one piece.
   std::optional<std::uint64_t> plain_pixels_at() const;
-  /// Reads past libtiff. False if the file ends first.
-  bool read_at(std::uint64_t offset, std::span<std::byte> bytes);
+  /// Reads a page's pixels past libtiff, and checks them as `part`.
+  void read_at(std::uint64_t offset, std::span<std::byte> pixels, std::string_view part);
 
   /// Makes every read come from `bytes` further into the file.
   void shift_reads(std::uint64_t bytes) { shift_ = bytes; }
@@ -57,13 +57,16 @@ class TiffFile {
   static toff_t seek(thandle_t self, toff_t offset, int whence);
   static int note_error(TIFF* tiff, void* self, const char* module, const char* format,
                         std::va_list arguments);
+  static int note_warning(TIFF* tiff, void* self, const char* module, const char* format,
+                          std::va_list arguments);
 
   File file_;
-  FileWindow window_{file_, 2048};  ///< libtiff reads a directory in five pieces or more.
   std::uint64_t size_;
+  FileWindow window_{file_, 2048};  ///< libtiff reads a directory in five pieces or more.
+  FileWindow small_pages_{file_, std::min(cached_bytes, size_)};
   std::uint64_t position_ = 0;
   std::uint64_t shift_ = 0;
-  std::string read_fault_;
+  std::string fault_;    ///< One that libtiff would pass over.
   std::string message_;  ///< libtiff's first since the last check.
   std::unique_ptr<TIFF, void (*)(TIFF*)> tiff_{nullptr, TIFFClose};
 };

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "formats/clip_errors.hpp"
+#include "formats/header_values.hpp"
 #include "formats/samples.hpp"
 
 namespace camtrig {
@@ -25,10 +26,6 @@ void transpose(std::byte* pixels, const FrameLayout& from) {
   for (int x = 0; x < from.width; ++x)
     for (int y = 0; y < from.height; ++y)
       pixels = std::copy_n(&source[y * from.stride + x * size], size, pixels);
-}
-
-bool is_one_of(int value, std::initializer_list<int> values) {
-  return std::ranges::find(values, value) != values.end();
 }
 
 }  // namespace
@@ -96,8 +93,12 @@ void TiffPage::find_levels() {
     std::uint16_t* blue = nullptr;
     file_.check(TIFFGetField(file_.get(), TIFFTAG_COLORMAP, &red, &green, &blue), "its palette");
     levels_.resize(most + 1);
+    // Some programs write 8-bit colours where 16 bits belong.
+    int spare_bits = 0;
     for (std::uint32_t i = 0; i <= most; ++i)
-      levels_[i] = luma(red[i] >> 8, green[i] >> 8, blue[i] >> 8);
+      if ((red[i] | green[i] | blue[i]) > UINT8_MAX) spare_bits = 8;
+    for (std::uint32_t i = 0; i <= most; ++i)
+      levels_[i] = luma(red[i] >> spare_bits, green[i] >> spare_bits, blue[i] >> spare_bits);
   } else if (is_inverted || bits_ < 8) {
     levels_.resize(most + 1);
     for (std::uint32_t i = 0; i <= most; ++i)
@@ -108,7 +109,7 @@ void TiffPage::find_levels() {
 void TiffPage::read_plain_strips(std::byte* pixels, std::string_view name) {
   // libtiff would make a system call for each strip, and many programs write strips of 8 kB.
   if (const auto start = file_.plain_pixels_at()) {
-    file_.check(file_.read_at(*start, {pixels, stored_.bytes()}), name);
+    file_.read_at(*start, {pixels, stored_.bytes()}, name);
     if (bits_ == 16 && TIFFIsByteSwapped(file_.get()))
       unpack_high_first(pixels, bits_, pixel_count(stored_), pixels);
     return;

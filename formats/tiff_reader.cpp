@@ -2,7 +2,9 @@
 #include <map>
 
 #include "formats/clip_errors.hpp"
+#include "formats/decode_ahead.hpp"
 #include "formats/header_values.hpp"
+#include "formats/raw_frames.hpp"
 #include "formats/read_ahead.hpp"
 #include "formats/readers.hpp"
 #include "formats/tiff_file.hpp"
@@ -123,6 +125,27 @@ std::uint64_t imagej_step(const std::filesystem::path& path) {
   }
 }
 
+/// Decodes frames in rising order, through a handle of its own that it opens when first called.
+struct PageDecoder {
+  std::filesystem::path path;
+  FrameLayout layout;
+  std::shared_ptr<TiffFile> file;
+  std::size_t frame = 0;
+
+  bool operator()(std::size_t index, std::span<std::byte> pixels) {
+    if (!file) {
+      file = std::make_shared<TiffFile>(path);
+      if (!is_frame(*file)) to_next_frame(*file);
+    }
+    for (; frame < index; ++frame)
+      if (!to_next_frame(*file)) return false;
+    TiffPage page(*file);
+    if (page.layout() != layout) return false;
+    page.read(pixels.data(), "");
+    return true;
+  }
+};
+
 class TiffReader : public FrameReader {
  public:
   explicit TiffReader(const std::filesystem::path& path) : file_(path) {
@@ -148,6 +171,8 @@ class TiffReader : public FrameReader {
     }
     expect_frames(path, whole_, *info_.frames);
     info_.format = info_.frames == 1 ? "TIFF image" : "TIFF stack";
+    if (whole_ > 1 && file_.tag<std::uint16_t>(TIFFTAG_COMPRESSION) != COMPRESSION_NONE)
+      ahead_.emplace(first_page_.bytes(), whole_, PageDecoder{path, first_page_});
   }
 
   const ClipInfo& info() const override { return info_; }
@@ -157,8 +182,12 @@ class TiffReader : public FrameReader {
     const std::string name = fmt::format("frame {}", next_);
     TiffPage page(file_);
     expect_same_layout(file_.path(), name, page.layout(), first_page_);
-    page.read(pixels.data(), name);
+    if (!ahead_ || !ahead_->take(pixels)) page.read(pixels.data(), name);
     return FrameStamp{.number = next_++};
+  }
+
+  std::int64_t skip_towards(FrameNumber number) override {
+    return frame_step_ > 0 ? skip_evenly(next_, number, std::min(whole_, *info_.frames)) : 0;
   }
 
  private:
@@ -185,6 +214,7 @@ class TiffReader : public FrameReader {
 
   TiffFile file_;
   std::optional<ReadAhead> read_ahead_;
+  std::optional<DecodeAhead> ahead_;
   FrameLayout first_page_;
   ClipInfo info_;
   std::uint64_t frame_step_ = 0;  ///< Not 0 if the first directory serves for all frames.

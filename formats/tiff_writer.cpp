@@ -43,6 +43,7 @@ std::uint64_t resolution_of(double pixel_micrometres) {
 TiffWriter::TiffWriter(const std::filesystem::path& path, const TiffShape& shape,
                        std::uint64_t most_bytes)
     : file_(path, O_WRONLY | O_CREAT | O_EXCL),
+      stream_(path, pixels_at),
       shape_(shape),
       most_bytes_(most_bytes),
       is_big_(!has_room()) {}
@@ -52,7 +53,7 @@ bool TiffWriter::has_room() const {
 }
 
 void TiffWriter::append(std::span<const std::byte> pixels) {
-  file_.write_at(pixels_at + written_, pixels);
+  stream_.write(pixels, buffers_);
   written_ += pixels.size();
 }
 
@@ -61,8 +62,15 @@ void TiffWriter::finish(std::string_view description) {
   const auto place_of = [&](std::int64_t page) {
     return page < pages() ? pixels_end + pixels_end % 2 + (page - 1) * directory_bytes : 0;
   };
-  for (std::int64_t page = 1; page < pages(); ++page)
-    write_text(file_, place_of(page), directory(page, place_of(page + 1), ""));
+  std::uint64_t at = pixels_end;
+  for (std::int64_t page = 1; page < pages(); ++page) {
+    const std::string bytes =
+        std::string(place_of(page) - at, '\0') + directory(page, place_of(page + 1), "");
+    stream_.write(std::as_bytes(std::span(bytes)), buffers_);
+    at += bytes.size();
+  }
+  stream_.release(buffers_);
+  stream_.finish();
 
   std::string head = "II";
   append_number(head, is_big_ ? TIFF_VERSION_BIG : TIFF_VERSION_CLASSIC, 2);
@@ -104,6 +112,7 @@ std::string TiffWriter::directory(std::int64_t page, std::uint64_t next,
   std::ranges::sort(entries, {}, &Entry::tag);
 
   std::string bytes;
+  bytes.reserve(directory_bytes);
   append_number(bytes, entries.size(), is_big_ ? 8 : 2);
   for (const Entry& entry : entries) {
     append_number(bytes, entry.tag, 2);

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "core/file.hpp"
+#include "formats/direct_stream.hpp"
 
 namespace camtrig {
 
@@ -37,7 +38,8 @@ class TiffWriter {
   std::int64_t pages() const { return written_ / shape_.page_bytes(); }
   /// Whether the file stays within `most_bytes` with one more page.
   bool has_room() const;
-  /// The next rows, from the top down: a page or a part of one. Each call is one write.
+  /// The next rows, from the top down: a page or a part of one. A later call may report its
+  /// failure.
   void append(std::span<const std::byte> pixels);
   /// `description`, if any, is 8 to 500 letters and goes on the first page.
   void finish(std::string_view description = "");
@@ -46,6 +48,8 @@ class TiffWriter {
   std::string directory(std::int64_t page, std::uint64_t next, std::string_view description) const;
 
   File file_;
+  WriteBuffers buffers_;
+  DirectStream stream_;
   TiffShape shape_;
   std::uint64_t most_bytes_;
   std::uint64_t written_ = 0;  ///< Bytes of pixels.

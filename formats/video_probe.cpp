@@ -62,13 +62,17 @@ int depth_of(const Report& report) {
   }
 }
 
+double tagged_rate(const Report& report) {
+  return report.number(fmt::format("format.tags.{}", exact_rate_tag));
+}
+
 /// The nominal rate is exact where the rate is constant; the mean one suffers from rounded times.
 std::optional<double> rate_of(const Report& report) {
   const double nominal = report.number(stream + "r_frame_rate");
   const double mean = report.number(stream + "avg_frame_rate");
   const double rate = mean == 0 || std::abs(nominal - mean) < mean / 100 ? nominal : mean;
   // The tag survives in a copy whose speed was changed.
-  const double exact = report.number(fmt::format("format.tags.{}", exact_rate_tag));
+  const double exact = tagged_rate(report);
   return valid_rate(std::abs(exact - rate) < rate / 100 ? exact : rate);
 }
 
@@ -144,7 +148,7 @@ std::string first_fault(const std::string& messages) {
 
 VideoFacts probe_video(const std::filesystem::path& path) {
   const std::string entries = fmt::format(
-      "stream=codec_name,pix_fmt,r_frame_rate,avg_frame_rate,nb_frames,duration:"
+      "stream=codec_name,pix_fmt,r_frame_rate,avg_frame_rate,nb_frames,duration,time_base:"
       "format=format_name,duration,size:pixel_format=name:component=bit_depth:format_tags={}",
       exact_rate_tag);
   const Report report = ask_ffprobe(path, {"-read_intervals", "%+#1", "-show_entries", entries});
@@ -160,7 +164,14 @@ VideoFacts probe_video(const std::filesystem::path& path) {
                    .frames = length_of(report, fps.value_or(0))};
   // Bare JPEG frames have no times, and ffmpeg makes a rate up.
   if (facts.container == "mjpeg" || facts.container == "jpeg_pipe") facts.fps = std::nullopt;
-  if (facts.container == "matroska" && fps == 1000) measure_rate(path, facts);
+  if (facts.container == "matroska") {
+    const bool is_ours = facts.codec == "ffv1" && fps && fps == valid_rate(tagged_rate(report));
+    // A faster clip has a tick a frame, but the tick's length is rounded.
+    if (is_ours)
+      facts.frames_a_tick = *fps > 1000 ? 1 : *fps * report.number(stream + "time_base");
+    else if (fps == 1000)
+      measure_rate(path, facts);
+  }
   if (facts.container == "yuv4mpegpipe")
     facts.y4m_frame_bytes =
         std::llround(ask_ffprobe(path, {"-read_intervals", "%+#1", "-show_entries", "packet=size"})

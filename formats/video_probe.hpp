@@ -37,6 +37,8 @@ struct VideoFacts {
   int bits = 8;
   std::optional<double> fps;
   std::optional<std::int64_t> frames;
+  /// In our Matroska files, whose times keep the gaps: the frames that a tick stands for. Else 0.
+  double frames_a_tick = 0;
   std::uint64_t y4m_frame_bytes = 0;
 };
 

@@ -2,6 +2,7 @@
 #include <string_view>
 
 #include "formats/clip_errors.hpp"
+#include "formats/header_values.hpp"
 #include "formats/readers.hpp"
 #include "formats/video_container.hpp"
 #include "formats/video_probe.hpp"
@@ -22,14 +23,26 @@ std::unique_ptr<ChildProcess> start_decoder(const std::filesystem::path& path, i
                          "yuv4mpegpipe", "pipe:1"});
 }
 
+/// Without its end.
+std::string read_line(ChildProcess& program) {
+  std::string line;
+  for (std::string next; next = program.read_text(1), !next.empty() && next != "\n";) line += next;
+  return line;
+}
+
 class VideoReader : public FrameReader {
  public:
+  // Each program takes 40 ms to start, so the decoder does not wait to hear the depth.
   explicit VideoReader(std::filesystem::path path)
-      : path_(std::move(path)),
-        facts_(probe_video(path_)),
-        ffmpeg_(start_decoder(path_, ffmpeg_grey_depth(facts_.bits))),
-        info_{fmt::format("video ({} in {})", facts_.codec, facts_.container), read_layout(),
-              facts_.fps, facts_.frames} {}
+      : path_(std::move(path)), ffmpeg_(start_decoder(path_, 8)), facts_(probe_video(path_)) {
+    if (facts_.bits > 8) ffmpeg_ = start_decoder(path_, ffmpeg_grey_depth(facts_.bits));
+    if (facts_.frames_a_tick > 0)
+      ticks_ = start_on_video(
+          "ffprobe", {}, path_,
+          {"-select_streams", "V:0", "-show_entries", "packet=pts", "-of", "csv=p=0"});
+    info_ = {fmt::format("video ({} in {})", facts_.codec, facts_.container), read_layout(),
+             facts_.fps, facts_.frames};
+  }
 
   const ClipInfo& info() const override { return info_; }
 
@@ -38,7 +51,7 @@ class VideoReader : public FrameReader {
     const std::string mark = ffmpeg_->read_text(frame_mark.size());
     const std::size_t bytes = info_.layout.bytes();
     if (mark == frame_mark && ffmpeg_->read(pixels.first(bytes)) == bytes)
-      return FrameStamp{.number = frames_read_++};
+      return FrameStamp{.number = next_number()};
     has_ended_ = true;
     expect_clean_end();
     if (!mark.empty()) fail("ffmpeg stopped inside a frame");
@@ -46,11 +59,16 @@ class VideoReader : public FrameReader {
   }
 
  private:
+  FrameNumber next_number() {
+    ++frames_read_;
+    ++number_;
+    if (!ticks_) return number_;
+    const double tick = number_in<std::uint32_t>(read_line(*ticks_));
+    return number_ = std::max<FrameNumber>(number_, std::llround(tick * facts_.frames_a_tick));
+  }
+
   FrameLayout read_layout() {
-    std::string line;
-    for (std::string next; next = ffmpeg_->read_text(1), !next.empty() && next != "\n";)
-      line += next;
-    std::istringstream words(line);
+    std::istringstream words(read_line(*ffmpeg_));
     std::string signature;
     char letter = 0;
     std::int64_t width = 0;
@@ -71,14 +89,16 @@ class VideoReader : public FrameReader {
 
   [[noreturn]] void fail(std::string_view cause) const {
     std::string story = fmt::format("{} frames were read, and {}", frames_read_, cause);
-    if (facts_.frames > frames_read_) story += ", so " + missing_text(frames_read_, *facts_.frames);
+    if (facts_.frames > number_ + 1) story += ", so " + missing_text(number_ + 1, *facts_.frames);
     throw damaged(path_, story);
   }
 
   std::filesystem::path path_;
-  VideoFacts facts_;
   std::unique_ptr<ChildProcess> ffmpeg_;
-  FrameNumber frames_read_ = 0;
+  VideoFacts facts_;
+  std::unique_ptr<ChildProcess> ticks_;  ///< Lists each frame's time, if gaps are kept.
+  std::int64_t frames_read_ = 0;
+  FrameNumber number_ = -1;  ///< Of the frame last read.
   bool has_ended_ = false;
   ClipInfo info_;
 };

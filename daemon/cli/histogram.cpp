@@ -2,6 +2,7 @@
 #include <spdlog/spdlog.h>
 #include <unistd.h>
 
+#include <charconv>
 #include <nlohmann/json.hpp>
 
 #include "capture/replay_source.hpp"
@@ -10,6 +11,22 @@
 #include "daemon/cli/output.hpp"
 
 namespace camtrig::cli {
+namespace {
+
+/// The counts with commas between them, kept in `room`. On small frames, fmt::join would take
+/// several times as long as the counting.
+std::string_view list_of(std::span<const std::uint32_t> counts, std::string& room) {
+  constexpr std::size_t most_digits = 10;
+  room.resize(counts.size() * (most_digits + 1));
+  char* end = room.data();
+  for (const std::uint32_t count : counts) {
+    end = std::to_chars(end, end + most_digits, count).ptr;
+    *end++ = ',';
+  }
+  return {room.data(), end - 1};
+}
+
+}  // namespace
 
 // Frames are printed as they come, so that a clip of any length takes the same memory.
 void histogram(const Arguments& arguments) {
@@ -30,12 +47,13 @@ void histogram(const Arguments& arguments) {
                           .frames = clip.frames,
                           .live = false};
   const char* separator = "";
+  std::string room;
   const auto print_frame = [&](const FrameReport& frame) {
-    if (!arguments.json) {
-      fmt::print("{},{}\n", frame.stamp.number, fmt::join(frame.verdicts[0].report, ","));
-      return;
-    }
-    fmt::print("{}[{}]", std::exchange(separator, ","), fmt::join(frame.verdicts[0].report, ","));
+    const std::string_view counts = list_of(frame.verdicts[0].report, room);
+    if (arguments.json)
+      fmt::print("{}[{}]", std::exchange(separator, ","), counts);
+    else
+      fmt::print("{},{}\n", frame.stamp.number, counts);
   };
   Pipeline pipeline(counting, std::make_unique<ReplaySource>(std::move(reader), source),
                     {.observer = print_frame, .observe_sums = true});

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 
 #include "formats/cine_writer.hpp"
 #include "processing/export/writers.hpp"
@@ -14,18 +13,23 @@ std::int64_t room_for(const ClipInfo& clip) {
 
 class CineClip final : public ClipWriter {
  public:
-  explicit CineClip(const WriterPlan& plan) : ClipWriter(plan.clip), path_(plan.path) {}
+  explicit CineClip(const WriterPlan& plan)
+      : ClipWriter(plan.clip), path_(plan.path), start_(plan.start) {}
 
-  void finish() override { file_.value().finish(); }
+  void finish() override {
+    file_.value().append({}, buffers_);
+    file_->finish({start_, start_});
+  }
 
  private:
   void append(const FrameStamp& stamp, std::span<const std::byte> pixels) override {
     if (!file_)
       file_.emplace(path_, clip().layout, clip().fps.value_or(0), stamp, room_for(clip()));
-    file_->append(std::array{FrameView{stamp, pixels.data()}}, buffers_);
+    file_->add({stamp, pixels.data()}, buffers_);
   }
 
   std::filesystem::path path_;
+  FrameNumber start_;
   WriteBuffers buffers_;
   std::optional<CineWriter> file_;
 };

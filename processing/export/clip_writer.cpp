@@ -54,8 +54,8 @@ double ClipWriter::seconds_to(const FrameStamp& stamp) const {
 void expect_writable(const std::filesystem::path& output) { creator_for(output); }
 
 std::unique_ptr<ClipWriter> open_writer(const std::filesystem::path& output, const ClipInfo& clip,
-                                        double play_fps) {
-  return creator_for(output)({output, clip, play_fps});
+                                        double play_fps, FrameNumber start) {
+  return creator_for(output)({output, clip, play_fps, start});
 }
 
 }  // namespace camtrig

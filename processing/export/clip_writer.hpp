@@ -50,8 +50,9 @@ constexpr double usual_play_fps = 30;
 void expect_writable(const std::filesystem::path& output);
 
 /// A TIFF stack of 4 GB or more goes on in NAME_2.tif and so on. An .mp4 shows `play_fps` frames a
-/// second, as does an .mkv of a clip that has no rate.
+/// second, as does an .mkv of a clip that has no rate. In a .cine, frames from `start` up to the
+/// first one written count as missing.
 std::unique_ptr<ClipWriter> open_writer(const std::filesystem::path& output, const ClipInfo& clip,
-                                        double play_fps = usual_play_fps);
+                                        double play_fps = usual_play_fps, FrameNumber start = 0);
 
 }  // namespace camtrig

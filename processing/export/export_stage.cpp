@@ -63,7 +63,8 @@ class Export final : public stage::Stage {
     const ClipInfo clip = part_of(reader->info(), crop);
     std::vector<std::byte> frame(layout.bytes());
     const std::byte* corner = &frame[crop.y * layout.stride + packed_bytes(layout.packing, crop.x)];
-    const auto writer = open_writer(run.output(), clip, play_fps_);
+    const auto writer = open_writer(run.output(), clip, play_fps_, first_);
+    reader->skip_towards(first_);
 
     Written written;
     FrameNumber reached = -1;
@@ -98,11 +99,13 @@ class Export final : public stage::Stage {
     return crop;
   }
 
-  /// What is to be written of `clip`. Its rows stay as far apart as they are.
+  /// What is to be written of `clip`. Its rows stay as far apart as they are, and its count of
+  /// frames includes the missing ones.
   ClipInfo part_of(ClipInfo clip, const Region& crop) const {
     clip.layout.width = crop.width;
     clip.layout.height = crop.height;
     clip.layout.mosaic = mosaic_from(clip.layout.mosaic, crop.x, crop.y);
+    if (clip.frames) *clip.frames += std::exchange(clip.missing, 0);
     if (last_) clip.frames = std::min(clip.frames.value_or(*last_ + 1L), *last_ + 1L);
     if (clip.frames) clip.frames = std::max<std::int64_t>(*clip.frames - first_, 1);
     if (fps_) {

@@ -1,38 +1,23 @@
-#include <hdf5.h>
+#include <fcntl.h>
 
 #include <algorithm>
 #include <array>
-#include <utility>
 
 #include "core/error.hpp"
+#include "core/file.hpp"
+#include "formats/hdf5_handle.hpp"
 #include "processing/export/writers.hpp"
 
 namespace camtrig {
 namespace {
 
-constexpr int format_version = 1;
+using hdf5::Handle;
 
-/// A reference to any of HDF5's objects.
-class Handle {
- public:
-  explicit Handle(hid_t id) : id_(id) {}
-  Handle(const Handle&) = delete;
-  Handle& operator=(const Handle&) = delete;
-  ~Handle() { close(); }
-
-  operator hid_t() const { return id_; }
-  /// Negative if what was still to be written cannot be.
-  int close() { return id_ < 0 ? 0 : H5Idec_ref(std::exchange(id_, H5I_INVALID_HID)); }
-
- private:
-  hid_t id_;
-};
-
-hid_t create_file(const std::filesystem::path& path) {
-  // HDF5's own clean-up at exit crashes on a file that could not be closed.
-  H5dont_atexit();
-  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-  return H5Fcreate(path.c_str(), H5F_ACC_EXCL, H5P_DEFAULT, H5P_DEFAULT);
+/// Small frames share a chunk, since each costs HDF5 as much as copying 20 kB.
+hsize_t frames_a_chunk(const ClipInfo& clip) {
+  constexpr std::int64_t chunk_bytes = 256 << 10;
+  return std::clamp<std::int64_t>(chunk_bytes / clip.layout.bytes(), 1,
+                                  std::max<std::int64_t>(clip.frames.value_or(chunk_bytes), 1));
 }
 
 class Hdf5Clip final : public ClipWriter {
@@ -40,16 +25,23 @@ class Hdf5Clip final : public ClipWriter {
   explicit Hdf5Clip(const WriterPlan& plan)
       : ClipWriter(plan.clip),
         path_(plan.path),
-        file_(checked(create_file(path_))),
+        chunk_frames_(frames_a_chunk(clip())),
+        file_(checked(
+            H5Fcreate(path_.c_str(), H5F_ACC_EXCL, H5P_DEFAULT, Handle(hdf5::without_locks())))),
         frames_(create_frames()) {}
 
   void finish() override {
+    hdf5::prepare_thread();
+    if (!chunk_.empty()) {
+      chunk_.resize(chunk_frames_ * clip().layout.bytes());
+      write_chunk(chunk_);
+    }
     add_column("frame_numbers", H5T_NATIVE_INT64, numbers_.data());
     if (is_timed()) add_column("times", H5T_NATIVE_DOUBLE, times_.data());
     if (clip().has_times) add_column("utc_ns", H5T_NATIVE_INT64, utc_.data());
     if (std::ranges::max(exposures_) > 0)
       add_column("exposures", H5T_NATIVE_DOUBLE, exposures_.data());
-    add_attribute("format_version", H5T_NATIVE_INT, &format_version);
+    add_attribute("format_version", H5T_NATIVE_INT, &hdf5::format_version);
     add_attribute("bits", H5T_NATIVE_INT, &clip().layout.bits);
     if (clip().fps) add_attribute("fps", H5T_NATIVE_DOUBLE, &*clip().fps);
     checked(frames_.close());
@@ -73,20 +65,34 @@ class Hdf5Clip final : public ClipWriter {
   hid_t create_frames() const {
     const Handle space(H5Screate_simple(3, shape_of(0).data(), shape_of(H5S_UNLIMITED).data()));
     const Handle properties(H5Pcreate(H5P_DATASET_CREATE));
-    checked(H5Pset_chunk(properties, 3, shape_of(1).data()));
+    checked(H5Pset_chunk(properties, 3, shape_of(chunk_frames_).data()));
     return checked(H5Dcreate2(file_, "frames",
                               clip().layout.bits > 8 ? H5T_STD_U16LE : H5T_STD_U8LE, space,
                               H5P_DEFAULT, properties, H5P_DEFAULT));
   }
 
   void append(const FrameStamp& stamp, std::span<const std::byte> pixels) override {
-    const Shape place{numbers_.size(), 0, 0};
-    checked(H5Dset_extent(frames_, shape_of(numbers_.size() + 1).data()));
-    checked(H5Dwrite_chunk(frames_, H5P_DEFAULT, 0, place.data(), pixels.size(), pixels.data()));
     numbers_.push_back(stamp.number);
     times_.push_back(seconds_to(stamp));
     utc_.push_back(stamp.time.time_since_epoch().count());
     exposures_.push_back(std::chrono::duration<double>(stamp.exposure).count());
+    if (chunk_frames_ == 1) return write_chunk(pixels);
+    chunk_.insert(chunk_.end(), pixels.begin(), pixels.end());
+    if (numbers_.size() % chunk_frames_ == 0) write_chunk(chunk_);
+  }
+
+  /// The one that holds the latest frame.
+  void write_chunk(std::span<const std::byte> pixels) {
+    hdf5::prepare_thread();
+    const Shape place{(numbers_.size() - 1) / chunk_frames_ * chunk_frames_, 0, 0};
+    checked(H5Dset_extent(frames_, shape_of(numbers_.size()).data()));
+    checked(H5Dwrite_chunk(frames_, H5P_DEFAULT, 0, place.data(), pixels.size(), pixels.data()));
+    chunk_.clear();
+    // The disk starts now, instead of when the whole file is synced.
+    constexpr std::size_t writeback_bytes = 8 << 20;
+    if ((unsent_bytes_ += pixels.size()) < writeback_bytes) return;
+    sync_file_range(File(path_, O_RDONLY).descriptor(), 0, 0, SYNC_FILE_RANGE_WRITE);
+    unsent_bytes_ = 0;
   }
 
   /// `values` has one for each frame.
@@ -106,8 +112,11 @@ class Hdf5Clip final : public ClipWriter {
   }
 
   std::filesystem::path path_;
+  hsize_t chunk_frames_;
   Handle file_;
   Handle frames_;
+  std::vector<std::byte> chunk_;
+  std::size_t unsent_bytes_ = 0;
   std::vector<std::int64_t> numbers_;
   std::vector<double> times_;
   std::vector<std::int64_t> utc_;

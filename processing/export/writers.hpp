@@ -9,6 +9,7 @@ struct WriterPlan {
   std::filesystem::path path;
   ClipInfo clip;
   double play_fps = usual_play_fps;
+  FrameNumber start = 0;
   std::uint64_t most_tiff_bytes = 4'000'000'000;
 };
 

@@ -11,7 +11,7 @@ using stage::Run;
 
 std::unique_ptr<Stack> open_stack(const Run& run) {
   auto stack = ptylab_stack(run.input());
-  return stack ? std::move(stack) : clip_stack(run.open(run.input()), run.input());
+  return stack ? std::move(stack) : clip_stack(run.open(run.input()));
 }
 
 OnProgress between(const Run& run, double from, double to) {

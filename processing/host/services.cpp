@@ -22,6 +22,11 @@ Services::Services(std::string input, Path output, Path scratch, ClipOpener open
   host_.read = [](Host host, const camtrig_clip* clip, void* pixels, camtrig_stamp* stamp) {
     return error_from([&] { of(host).read(*clip, pixels, *stamp); });
   };
+  host_.skip_towards = [](Host /*host*/, const camtrig_clip* clip, FrameNumber number,
+                          std::int64_t* skipped) {
+    return error_from(
+        [&] { *skipped = static_cast<FrameReader*>(clip->reader)->skip_towards(number); });
+  };
   host_.close = [](Host /*host*/, const camtrig_clip* clip) {
     delete static_cast<FrameReader*>(clip->reader);
   };
@@ -53,6 +58,7 @@ void Services::open(const char* path, camtrig_clip& clip) const {
           .mosaic = static_cast<int>(info.layout.mosaic),
           .has_times = info.has_times,
           .frames = info.frames.value_or(-1),
+          .missing = info.missing,
           .fps = info.fps.value_or(0)};
 }
 

@@ -38,8 +38,9 @@ typedef struct camtrig_clip {
   int32_t width, height, bits;
   int32_t mosaic; /* 0, or 1 to 4 for RGGB, BGGR, GRBG and GBRG. */
   int32_t has_times;
-  int64_t frames; /* How many to expect; -1 if unknown. */
-  double fps;     /* 0 if unknown. */
+  int64_t frames;  /* How many to expect; -1 if unknown. */
+  int64_t missing; /* How many more it lists as lost. */
+  double fps;      /* 0 if unknown. */
 } camtrig_clip;
 
 typedef struct camtrig_stamp {
@@ -61,6 +62,9 @@ struct camtrig_host {
   const camtrig_error* (*open)(const camtrig_host*, const char* path, camtrig_clip* clip);
   const camtrig_error* (*read)(const camtrig_host*, const camtrig_clip*, void* pixels,
                                camtrig_stamp* stamp);
+  /* Passes over frames before frame `number`, if the format allows that without reading them. */
+  const camtrig_error* (*skip_towards)(const camtrig_host*, const camtrig_clip*, int64_t number,
+                                       int64_t* skipped);
   void (*close)(const camtrig_host*, const camtrig_clip*);
   /* `done` is 0 to 1, or -1 for no news. Like `read` it fails once the run is cancelled. */
   const camtrig_error* (*progress)(const camtrig_host*, double done);

@@ -11,7 +11,8 @@ class HostedReader : public FrameReader {
     throw_if(host_->open(host_, path.c_str(), &clip_));
     info_ = {.format = clip_.format,
              .layout = make_layout(clip_.width, clip_.height, clip_.bits),
-             .has_times = clip_.has_times != 0};
+             .has_times = clip_.has_times != 0,
+             .missing = clip_.missing};
     info_.layout.mosaic = static_cast<Mosaic>(clip_.mosaic);
     if (clip_.fps > 0) info_.fps = clip_.fps;
     if (clip_.frames >= 0) info_.frames = clip_.frames;
@@ -31,6 +32,12 @@ class HostedReader : public FrameReader {
     if (stamp.number < 0) return std::nullopt;
     return FrameStamp{stamp.number, UtcTime(nanoseconds(stamp.utc_ns)),
                       nanoseconds(stamp.exposure_ns)};
+  }
+
+  std::int64_t skip_towards(FrameNumber number) override {
+    std::int64_t skipped = 0;
+    throw_if(host_->skip_towards(host_, &clip_, number, &skipped));
+    return skipped;
   }
 
  private:

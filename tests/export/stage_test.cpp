@@ -1,3 +1,4 @@
+#include "processing/export/clip_writer.hpp"
 #include "tests/cli/program.hpp"
 #include "tests/formats/camera_files.hpp"
 #include "tests/formats/clips.hpp"
@@ -20,7 +21,7 @@ TEST(Export, ARangeAndACropReachEveryLosslessFormat) {
     for (int y = 9; y < 9 + 21; ++y)
       for (int x = 5; x < 5 + 59; ++x) expected.push_back(whole.values[(frame * 48 + y) * 64 + x]);
 
-  for (const char* name : {"-a 1%d.TIF", "-a 1%d.cine", "-a 1%d.mkv", "кадры"}) {
+  for (const char* name : {"-a 1%d.TIF", "-a 1%d.cine", "-a 1%d.mkv", "-a 1%d.h5", "кадры"}) {
     answer(exporting(input, dir / name), {"first=3", "last=7", "crop=[5,9,59,21]"});
     const Clip part = read_clip(dir / name);
     EXPECT_EQ(part.error, "");
@@ -33,16 +34,27 @@ TEST(Export, AFolderReadsBackWithItsGaps) {
   const TempDir dir;
   answer(exporting(make_recording(dir.path(), 6), dir / "frames"), {"first=1"});
   remove(dir / "frames/frame_000003.png");
-  std::vector<FrameNumber> numbers;
-  for (const FrameStamp& stamp : read_clip(dir / "frames").stamps) numbers.push_back(stamp.number);
-  EXPECT_THAT(numbers, testing::ElementsAre(0, 1, 3, 4));
+  EXPECT_THAT(read_clip(dir / "frames").numbers(), testing::ElementsAre(0, 1, 3, 4));
 }
 
-TEST(Export, NeverReplacesARecordingAndSaysThatHdf5IsNotReadBack) {
+TEST(Export, FramesKeepTheirNumbersInARecordingThatLacksItsFirst) {
+  const TempDir dir;
+  const auto writer = open_writer(dir / "a.cine", {"", make_layout(1, 1, 8), 100});
+  for (const FrameNumber number : {2, 3, 5000, 5001})
+    writer->write({number}, std::array{static_cast<std::byte>(number % 100)}.data());
+  writer->finish();
+  answer(exporting(dir / "a.cine", dir / "frames"), {"last=3"});
+  EXPECT_EQ(read_clip(dir / "frames/frame_000003.png").values, Values{3});
+  answer(exporting(dir / "a.cine", dir / "b.cine"), {"first=1"});
+  EXPECT_THAT(read_clip(dir / "b.cine").numbers(), testing::ElementsAre(1, 2, 4999, 5000));
+  const auto facts = answer({"info", dir / "a.cine"});
+  EXPECT_EQ(facts.at("frames"), 4);
+  EXPECT_EQ(facts.at("seconds"), 50.02);
+}
+
+TEST(Export, NeverReplacesARecording) {
   const TempDir dir;
   const path recording = make_recording(dir.path(), 3);
-  answer(exporting(recording, dir / "a.h5"));
-  expect_refusal(camtrig({"info", dir / "a.h5"}), 1, "is HDF5");
   write_file(dir / "a.seq", Norpix{}.bytes());
   expect_refusal(camtrig({"run", "export", dir / "a.seq", "--out", recording, "--force"}), 1,
                  "never replaced");

@@ -2,6 +2,7 @@
 
 #include <csignal>
 #include <cstring>
+#include <numeric>
 #include <sstream>
 
 #include "processing/export/writers.hpp"
@@ -74,7 +75,7 @@ TEST(ClipWriter, EveryLosslessFormatReadsBackAtAnySizeAndDepth) {
   expect_property([] {
     const TempDir dir;
     const Footage footage{.width = pick(1, 40), .height = pick(1, 40), .bits = pick(8, 16)};
-    const std::string name = *rc::gen::element<std::string>("a.tif", "a.CINE", "a", "a.b/");
+    const std::string name = *rc::gen::element<std::string>("a.tif", "a.CINE", "a.h5", "a", "a.b/");
     footage.save(dir / name);
     const Clip clip = read_clip(dir / name);
     RC_ASSERT(clip.error.empty());
@@ -85,13 +86,23 @@ TEST(ClipWriter, EveryLosslessFormatReadsBackAtAnySizeAndDepth) {
   });
 }
 
+TEST(ClipWriter, ManyFramesReadBackInOrder) {
+  const TempDir dir;
+  Footage footage{.numbers = std::vector<FrameNumber>(1100)};
+  std::iota(footage.numbers.begin(), footage.numbers.end(), 0);
+  for (const char* name : {"a.tif", "a.cine", "a.h5", "a"}) {
+    footage.save(dir / name);
+    EXPECT_TRUE(read_clip(dir / name).values == footage.values()) << name;
+  }
+}
+
 TEST(ClipWriter, ACineKeepsGapsAndTimesAndMakesNoneUp) {
   const TempDir dir;
   Footage{}.save(dir / "a.cine");
   EXPECT_EQ(decoded_by_ffmpeg(dir / "a.cine", "gray"), Footage{}.bytes());
   const Clip clip = read_clip(dir / "a.cine");
   EXPECT_TRUE(clip.info.has_times);
-  EXPECT_EQ(clip.stamps.at(3).number, 5);
+  EXPECT_EQ(clip.numbers(), Footage{}.numbers);
   EXPECT_EQ(clip.stamps.at(3).time, start + 450us);
   EXPECT_EQ(clip.stamps.at(3).exposure, 20us);
 
@@ -132,6 +143,27 @@ TEST(ClipWriter, Hdf5HoldsFramesNumbersAndTimes) {
   EXPECT_EQ(dataset(dir / "b.h5", "utc_ns"), "");
 }
 
+TEST(ClipWriter, Hdf5ReadsBackWithItsStampsHoweverItIsRepacked) {
+  const TempDir dir;
+  const Footage footage{.width = 300, .height = 200, .bits = 12};
+  footage.save(dir / "a.h5");
+  run({"h5repack", "-f", "frames:GZIP=1", "-l", "frames:CHUNK=3x64x64", dir / "a.h5",
+       dir / "b.h5"});
+  run({"h5repack", "-l", "frames:CONTI", dir / "a.h5", dir / "c.h5"});
+  for (const char* name : {"a.h5", "b.h5", "c.h5"}) {
+    const Clip clip = read_clip(dir / name);
+    EXPECT_TRUE(clip.values == footage.values()) << clip.error;
+    EXPECT_THAT(clip.numbers(), ElementsAre(0, 1, 2, 5, 6));
+    EXPECT_EQ(clip.info.missing, 2);
+    EXPECT_EQ(clip.stamps.at(3).time, start + 450us);
+    EXPECT_EQ(clip.stamps.at(3).exposure, 20us);
+  }
+  run({"h5copy", "-i", dir / "a.h5", "-o", dir / "d.h5", "-s", "times", "-d", "frames"});
+  EXPECT_THAT(read_clip(dir / "d.h5").error, HasSubstr("no dataset `frames` of"));
+  resize_file(dir / "a.h5", 400'000);
+  EXPECT_THAT(read_clip(dir / "a.h5").error, HasSubstr("truncated"));
+}
+
 TEST(ClipWriter, AFolderNamesImagesByFrameAndListsTheirTimes) {
   const TempDir dir;
   Footage{.numbers = {4, 9}}.save(dir / "a");
@@ -153,6 +185,7 @@ TEST(ClipWriter, MatroskaIsLosslessAndKeepsEachFrameItsTime) {
     EXPECT_EQ(clip.error, "");
     EXPECT_EQ(clip.values, footage.values());
     EXPECT_EQ(clip.info.fps, footage.fps);
+    EXPECT_THAT(clip.numbers(), ElementsAre(0, 1, 2, 5, 6));
     const std::vector<double> times = numbers_in(probed(dir / "a.mkv", "packet=pts_time"));
     ASSERT_EQ(times.size(), footage.numbers.size());
     for (std::size_t i = 0; i < times.size(); ++i)

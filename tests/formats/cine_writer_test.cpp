@@ -1,5 +1,6 @@
 #include "formats/cine_writer.hpp"
 
+#include <fcntl.h>
 #include <sys/resource.h>
 
 #include <cstring>
@@ -82,16 +83,18 @@ TEST(CineWriter, AnyFramesReadBackWithTheirStamps) {
     const auto split = pick<std::size_t>(0, numbers.size());
     writer.append(std::span(footage.frames).first(split), buffers);
     writer.append(std::span(footage.frames).subspan(split), buffers);
-    const std::string checksum = writer.finish();
+    const FrameRange span{std::max(numbers[0] - pick(0, 2), 0L), numbers.back() + pick(0, 2)};
+    const std::string checksum = writer.finish(span);
 
     const Clip clip = read_clip(dir / "a");
     RC_ASSERT(clip.error.empty());
     RC_ASSERT(clip.values == footage.values);
     RC_ASSERT(clip.info.fps == fps);
+    RC_ASSERT(clip.info.missing == span.count() - std::ssize(numbers));
     RC_ASSERT(clip.info.layout.bits == footage.layout.bits);
     RC_ASSERT(clip.info.layout.mosaic == footage.layout.mosaic);
     for (std::size_t i = 0; i < numbers.size(); ++i) {
-      RC_ASSERT(clip.stamps[i].number == numbers[i] - numbers[0]);
+      RC_ASSERT(clip.stamps[i].number == numbers[i] - span.first);
       RC_ASSERT(clip.stamps[i].time == footage.frames[i].stamp.time);
       RC_ASSERT(clip.stamps[i].exposure == footage.frames[i].stamp.exposure);
     }
@@ -189,6 +192,20 @@ TEST(CineWriter, DamageIsFoundAfterTheWholeFrames) {
   });
 }
 
+TEST(CineWriter, AMendedFileKeepsTheNumbersThatItWasBegunWith) {
+  const Footage footage(make_layout(8, 8, 8), {102, 103, 105});
+  const TempDir dir;
+  WriteBuffers buffers;
+  CineWriter writer(File(dir / "a", O_RDWR | O_CREAT), footage.layout, 10, {}, {100, 104}, 9, 0);
+  writer.append(footage.frames, buffers);
+  writer.flush();
+  mend_cine(File(dir / "a", O_RDWR), 103);
+  EXPECT_THAT(read_clip(dir / "a").numbers(), testing::ElementsAre(2, 3, 5));
+  mend_cine(File(dir / "a", O_RDWR), 103, FrameRange{101, 109});
+  EXPECT_THAT(read_clip(dir / "a").numbers(), testing::ElementsAre(1, 2, 4));
+  EXPECT_EQ(read_clip(dir / "a").info.missing, 6);
+}
+
 TEST(CineWriter, AnUnfinishedFileSaysSo) {
   const TempDir dir;
   const CineWriter writer(dir / "a", make_layout(8, 8, 8), 10, {}, 10);
@@ -196,14 +213,16 @@ TEST(CineWriter, AnUnfinishedFileSaysSo) {
 }
 
 TEST(CineWriter, RefusesToReplaceOverfillOrReorder) {
-  const Footage footage(make_layout(8, 8, 8), {2, 1, 3});
+  const Footage footage(make_layout(8, 8, 8), {2, 3, 4});
   const TempDir dir;
   WriteBuffers buffers;
   CineWriter writer(dir / "a", footage.layout, 10, {}, 2);
   EXPECT_THAT(error_of([&] { footage.save(dir / "a"); }), HasSubstr("File exists"));
-  EXPECT_THAT(error_of([&] { writer.append(footage.frames, buffers); }), HasSubstr("only 2"));
-  EXPECT_THAT(error_of([&] { writer.append(std::span(footage.frames).first(2), buffers); }),
+  writer.add(footage.frames[0], buffers);
+  EXPECT_THAT(error_of([&] { writer.add(footage.frames[0], buffers); }),
               HasSubstr("cannot follow"));
+  EXPECT_THAT(error_of([&] { writer.append(std::span(footage.frames).last(2), buffers); }),
+              HasSubstr("only 2"));
 }
 
 TEST(CineWriter, AFailedWriteIsAnErrorOfItsOwnFileOnly) {

@@ -1,5 +1,6 @@
 #include "tests/formats/clips.hpp"
 
+#include <algorithm>
 #include <random>
 
 #include "tests/support/checks.hpp"
@@ -7,11 +8,18 @@
 
 namespace camtrig::test {
 
-Clip read_clip(const std::filesystem::path& path) {
+std::vector<FrameNumber> Clip::numbers() const {
+  std::vector<FrameNumber> all(stamps.size());
+  std::ranges::transform(stamps, all.begin(), &FrameStamp::number);
+  return all;
+}
+
+Clip read_clip(const std::filesystem::path& path, FrameNumber first) {
   Clip clip;
   clip.error = error_of([&] {
     const auto reader = open_reader(path);
     clip.info = reader->info();
+    reader->skip_towards(first);
     const FrameLayout& layout = clip.info.layout;
     std::string pixels(layout.bytes(), '\0');
     while (const auto stamp = reader->read(std::as_writable_bytes(std::span(pixels)))) {

@@ -18,9 +18,12 @@ struct Clip {
   std::vector<FrameStamp> stamps;
   Values values;
   std::string error;
+
+  std::vector<FrameNumber> numbers() const;
 };
 
-Clip read_clip(const std::filesystem::path& path);
+/// Skips towards frame `first`, and reads from there.
+Clip read_clip(const std::filesystem::path& path, FrameNumber first = 0);
 
 /// Of a file with these contents.
 Clip read_bytes(const std::string& contents);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/png_writer.hpp"
+#include "formats/tiff_writer.hpp"
 #include "tests/formats/clips.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/files.hpp"
@@ -36,7 +37,8 @@ TEST(Image, MatchesFfmpegAndNoticesACut) {
       {"d.png", "pal8", 8, 1},      {"e.png", "monob", 8, 0},     {"f.png", "rgb48be", 16, 300},
       {"a.bmp", "gray", 8, 1},      {"b.bmp", "bgr24", 8, 1},     {"a.pgm", "gray", 8, 0},
       {"b.pgm", "gray16be", 16, 0}, {"a.ppm", "rgb24", 8, 1},     {"a.jpg", "yuvj420p", 8, 1},
-      {"a.tif", "pal8", 8, 1}};
+      {"a.tif", "pal8", 8, 1},      {"c.bmp", "bgra", 8, 1},      {"d.bmp", "pal8", 8, 1},
+      {"e.bmp", "monob", 8, 0},     {"b.ppm", "rgb48be", 16, 300}};
   const TempDir dir;
   for (const auto& [name, pixel_format, bits, tolerance] : cases) {
     SCOPED_TRACE(name);
@@ -52,9 +54,30 @@ TEST(Image, MatchesFfmpegAndNoticesACut) {
   }
 }
 
+TEST(Image, BmpRowsMayComeTopFirstAndOtherKindsAreRefused) {
+  const TempDir dir;
+  make_with_ffmpeg(dir / "a.bmp", 1, {"-s", "5x1", "-pix_fmt", "gray"});
+  std::string bytes = read_file(dir / "a.bmp");
+  bytes.replace(bytes.size() - 8, 8, "abcde...fghij...").replace(22, 4, "\xfe\xff\xff\xff");
+  EXPECT_EQ(bytes_from(read_bytes(bytes).values, 8), "abcdefghij");
+  make_with_ffmpeg(dir / "b.bmp", 1, {"-pix_fmt", "rgb565"});
+  EXPECT_THAT(read_clip(dir / "b.bmp").error, HasSubstr("8 bits a colour"));
+}
+
+TEST(Image, AnOddJpegIsReadAndAnUnknownKindIsNotCalledDamaged) {
+  const TempDir dir;
+  make_with_ffmpeg(dir / "a.jpg", 1);
+  const std::string whole = read_file(dir / "a.jpg");
+  // Some cameras leave the last coefficient of the scan at 0.
+  EXPECT_EQ(read_bytes(std::string(whole).replace(whole.find("\xff\xda") + 12, 1, 1, 0)).values,
+            read_bytes(whole).values);
+  EXPECT_THAT(read_bytes(std::string(whole).replace(whole.find("\xff\xc0") + 4, 1, 1, 12)).error,
+              HasSubstr("not an ordinary 8-bit JPEG"));
+}
+
 TEST(Image, PgmKeepsItsOwnDepth) {
   const TempDir dir;
-  write_file(dir / "a", "P5\n# 3 remarks\n2 1\n4095\n\x0f\xff\x01\x02");
+  write_file(dir / "a", "P5\n# 3 remarks\r2 1# more\n4095\n\x0f\xff\x01\x02");
   const Clip clip = read_clip(dir / "a");
   EXPECT_EQ(clip.info.layout.bits, 12);
   EXPECT_EQ(clip.values, (Values{4095, 258}));
@@ -99,6 +122,24 @@ TEST(Folder, NoFrameIsPassedOver) {
   EXPECT_THAT(read_clip(dir.path()).error, HasSubstr("mixes 9 PGM and 1 PNG"));
 }
 
+TEST(Folder, ALongSeriesComesInOrderThroughAStackAndUpToAFault) {
+  const TempDir dir;
+  Values expected = random_values(2000, 8, 1);
+  for (int i = 0; i < 2000; ++i)
+    write_pixel(dir / fmt::format("{}.tif", i), static_cast<char>(expected[i]));
+  remove(dir / "700.tif");
+  TiffWriter stack(dir / "700.tif", {1, 1});
+  stack.append(std::as_bytes(std::span("abc", 3)));
+  stack.finish();
+  write_file(dir / "1900.tif", "P5 1 1 255\n");
+  expected.resize(1900);
+  expected[700] = 'c';
+  expected.insert(expected.begin() + 700, {'a', 'b'});
+  const Clip clip = read_clip(dir.path());
+  EXPECT_EQ(clip.values, expected);
+  EXPECT_THAT(clip.error, HasSubstr("1900.tif is truncated"));
+}
+
 TEST(Folder, StacksAreJoined) {
   const auto stack = public_data("fpm/blood_green/stack.tif");
   if (!stack) GTEST_SKIP() << "no public data";
@@ -136,7 +177,7 @@ TEST(PngWriter, FfmpegReadsWhatWasWritten) {
   const std::byte* pixels = std::as_bytes(std::span(bytes)).data();
   write_png(dir / "gray.png", make_layout(6, 5, 8), pixels);
   write_png(dir / "gray16le.png", make_layout(3, 5, 16), pixels);
-  write_rgb_png(dir / "rgb24.png", 2, 5, pixels);
+  write_png_rows(dir / "rgb24.png", 2, 5, 8, 3, [&](int y) { return pixels + 6 * y; });
   for (const std::string format : {"gray", "gray16le", "rgb24"})
     EXPECT_EQ(decoded_by_ffmpeg(dir / (format + ".png"), format), bytes) << format;
 }

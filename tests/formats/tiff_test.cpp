@@ -162,6 +162,45 @@ TEST(Tiff, PreviewsAreSkippedAndOtherSizesRefused) {
   EXPECT_THAT(clip.error, HasSubstr("frame 2 is 7x4"));
 }
 
+TEST(Tiff, ALongCompressedStackComesInOrderUpToAFault) {
+  const TempDir dir;
+  Values expected;
+  const Tiff file = create(dir / "a");
+  for (int i = 0; i < 1500; ++i) {
+    if (i % 97 == 0)
+      Page{.compression = COMPRESSION_LZW, .kind = FILETYPE_REDUCEDIMAGE}.add_to(file);
+    std::ranges::copy(Page{.compression = COMPRESSION_LZW}.add_to(file, i),
+                      std::back_inserter(expected));
+  }
+  Page{.width = 7, .compression = COMPRESSION_LZW}.add_to(file);
+  const Clip clip = read_clip(dir / "a");
+  EXPECT_EQ(clip.values, expected);
+  EXPECT_THAT(clip.error, HasSubstr("frame 1500 is 7x4"));
+}
+
+TEST(Tiff, AJpegStripThatEndsEarlyIsDamage) {
+  const TempDir dir;
+  Page{.width = 64, .height = 64, .strip_rows = 64, .compression = COMPRESSION_JPEG}.add_to(
+      create(dir / "a"));
+  EXPECT_EQ(read_clip(dir / "a").error, "");
+  EXPECT_THAT(read_bytes(read_file(dir / "a").replace(500, 2, "\xff\xd9")).error,
+              HasSubstr("frame 0 cannot be read"));
+}
+
+TEST(Tiff, APaletteMayHoldBytesOrWords) {
+  for (const int scale : {1, 257}) {
+    const TempDir dir;
+    const Tiff file = create(dir / "a");
+    const Page page{.photometric = PHOTOMETRIC_PALETTE};
+    Values colours(256);
+    for (int i = 0; i < 256; ++i) colours[i] = i * scale;
+    page.set_tags(file.get());
+    TIFFSetField(file.get(), TIFFTAG_COLORMAP, colours.data(), colours.data(), colours.data());
+    const Values samples = page.add_to(file);
+    EXPECT_EQ(read_clip(dir / "a").values, samples);
+  }
+}
+
 TEST(Tiff, RefusesOtherSamples) {
   const TempDir dir;
   const auto error_for = [&](const Page& page) {

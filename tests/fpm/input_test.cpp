@@ -16,12 +16,9 @@ void expect_truth(Lab& lab, const Words& settings) {
 void save_recording(Lab& lab, const std::vector<int>& lost) {
   const auto [width, height] = lab.frames.size;
   std::vector<FrameView> frames;
-  json missing = json::array();
   for (int i = 0; i < std::ssize(lab.frames.levels); ++i) {
     const std::chrono::nanoseconds exposure(std::llround(lab.frames.exposures[i]));
-    if (std::ranges::count(lost, i) > 0)
-      missing.push_back({500 + i, 500 + i});
-    else
+    if (std::ranges::count(lost, i) == 0)
       frames.push_back({{500 + i, UtcTime(std::chrono::seconds(1'700'000'000 + i)), exposure},
                         reinterpret_cast<const std::byte*>(lab.frames.levels[i].data())});
   }
@@ -29,10 +26,7 @@ void save_recording(Lab& lab, const std::vector<int>& lost) {
   WriteBuffers buffers;
   CineWriter writer(lab.input, make_layout(width, height, 16), 1, frames[0].stamp, 1000);
   writer.append(frames, buffers);
-  writer.finish();
-  write_file(
-      lab.dir / "scan.json",
-      json{{"first", 500}, {"last", 499 + lab.frames.levels.size()}, {"missing", missing}}.dump());
+  writer.finish({500, 499 + std::ssize(lab.frames.levels)});
 }
 
 TEST(Input, TakesARecordingsExposuresAndKeepsItsLedsInPlaceAcrossLostFrames) {

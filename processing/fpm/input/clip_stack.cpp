@@ -1,50 +1,19 @@
-#include <fstream>
-#include <nlohmann/json.hpp>
+#include <algorithm>
 
 #include "processing/fpm/input/stack.hpp"
 
 namespace camtrig::fpm {
 namespace {
 
-/// What only its sidecar tells of one of our recordings, whose reader counts from the first frame
-/// that is there.
-struct RecordedSpan {
-  std::int64_t frames = 0;
-  std::int64_t lost_at_start = 0;
-};
-
-std::optional<RecordedSpan> recorded_span(std::filesystem::path clip, const ClipInfo& info) {
-  if (clip.extension() != ".cine") return std::nullopt;
-  std::ifstream file(clip.replace_extension(".json"));
-  try {
-    const auto sidecar = nlohmann::json::parse(file);
-    const std::int64_t first = sidecar.at("first");
-    RecordedSpan span{sidecar.at("last").get<std::int64_t>() - first + 1};
-    std::int64_t lost = 0;
-    for (const auto& gap : sidecar.at("missing")) {
-      const std::int64_t count = gap.at(1).get<std::int64_t>() - gap.at(0).get<std::int64_t>() + 1;
-      if (gap.at(0) == first) span.lost_at_start = count;
-      lost += count;
-    }
-    return span.frames - lost == info.frames ? std::optional(span) : std::nullopt;
-  } catch (const nlohmann::json::exception&) {
-    return std::nullopt;  // A camera's own file. Frames lost at its ends show as a wrong count.
-  }
-}
-
 class ClipStack : public Stack {
  public:
-  ClipStack(std::unique_ptr<FrameReader> reader, const std::filesystem::path& path)
-      : reader_(std::move(reader)) {
+  explicit ClipStack(std::unique_ptr<FrameReader> reader) : reader_(std::move(reader)) {
     const ClipInfo& clip = reader_->info();
     info_ = {.size = {clip.layout.width, clip.layout.height},
              .full_scale = static_cast<int>(clip.layout.full_scale()),
              .is_mosaic = clip.layout.mosaic != Mosaic::none};
-    if (clip.format.starts_with("TIFF")) info_.span = clip.frames;
-    if (const auto recorded = recorded_span(path, clip)) {
-      info_.span = recorded->frames;
-      lost_at_start_ = recorded->lost_at_start;
-    }
+    if (clip.format.starts_with("TIFF") || clip.format == "cine")
+      info_.span = clip.frames.value() + clip.missing;
   }
 
   const StackInfo& info() const override { return info_; }
@@ -57,7 +26,7 @@ class ClipStack : public Stack {
                                               : std::as_writable_bytes(std::span(frame.levels)));
     if (!stamp) return false;
     std::ranges::copy(bytes_, frame.levels.begin());
-    frame.number = stamp->number + lost_at_start_;
+    frame.number = stamp->number;
     frame.exposure_us = std::chrono::duration<double, std::micro>(stamp->exposure).count();
     return true;
   }
@@ -65,15 +34,13 @@ class ClipStack : public Stack {
  private:
   std::unique_ptr<FrameReader> reader_;
   StackInfo info_;
-  std::int64_t lost_at_start_ = 0;
   std::vector<std::uint8_t> bytes_;
 };
 
 }  // namespace
 
-std::unique_ptr<Stack> clip_stack(std::unique_ptr<FrameReader> reader,
-                                  const std::filesystem::path& path) {
-  return std::make_unique<ClipStack>(std::move(reader), path);
+std::unique_ptr<Stack> clip_stack(std::unique_ptr<FrameReader> reader) {
+  return std::make_unique<ClipStack>(std::move(reader));
 }
 
 }  // namespace camtrig::fpm

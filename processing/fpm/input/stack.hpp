@@ -46,8 +46,7 @@ class Stack {
 };
 
 /// `reader` gives the clip at `path` in bytes or words without padding.
-std::unique_ptr<Stack> clip_stack(std::unique_ptr<FrameReader> reader,
-                                  const std::filesystem::path& path);
+std::unique_ptr<Stack> clip_stack(std::unique_ptr<FrameReader> reader);
 
 /// Null unless `path` is an HDF5 file with a `ptychogram`.
 std::unique_ptr<Stack> ptylab_stack(const std::filesystem::path& path);
