@@ -1,25 +1,42 @@
 #include <algorithm>
 #include <charconv>
 #include <fstream>
+#include <iterator>
 #include <string_view>
 
 #include "formats/clip_errors.hpp"
 #include "formats/decode_ahead.hpp"
 #include "formats/folder_listing.hpp"
+#include "formats/header_values.hpp"
 #include "formats/readers.hpp"
 #include "formats/signature.hpp"
 
 namespace camtrig {
 namespace {
 
-/// The numbers from 0 of the frames that `export` has put into a folder, which skip those that the
-/// clip lacked. None for any other folder.
-std::vector<FrameNumber> exported_numbers(const std::filesystem::path& folder,
-                                          const std::vector<std::string>& names) {
-  constexpr std::string_view prefix = "frame_";
+/// The rows of the table of times that `export` puts beside its frames. None in any other folder.
+std::vector<std::string> exported_times(const std::filesystem::path& folder) {
+  std::ifstream table(folder / "times.csv");
   std::string header;
-  std::getline(std::ifstream(folder / "times.csv"), header);
-  if (!header.starts_with("frame,time,utc_ns")) return {};
+  if (!(table >> header) || !header.ends_with("frame,time,utc_ns")) return {};
+  return {std::istream_iterator<std::string>(table), {}};
+}
+
+/// From the first row to the last, whose times are rounded to 1 ns.
+std::optional<double> rate_of(const std::vector<std::string>& rows) {
+  const auto time_in = [](std::string_view row) {
+    return number_in<double>(row.substr(row.find(',') + 1));
+  };
+  const double frames = number_in<double>(rows.back()) - number_in<double>(rows.front());
+  const double seconds = time_in(rows.back()) - time_in(rows.front());
+  const double whole = std::round(frames / seconds);
+  return valid_rate(std::abs(frames / whole - seconds) < 1e-9 ? whole : frames / seconds);
+}
+
+/// The numbers from 0 of exported frames, which skip those that the clip lacked. None if the files
+/// have been renamed.
+std::vector<FrameNumber> numbers_in(const std::vector<std::string>& names) {
+  constexpr std::string_view prefix = "frame_";
   std::vector<FrameNumber> numbers;
   for (const std::string& name : names) {
     std::int32_t number = 0;
@@ -48,8 +65,13 @@ class FolderReader : public FrameReader {
       for (std::size_t i = 1; i < files; ++i) *info_.frames += *open_file(i)->info().frames;
       return;
     }
-    numbers_ = exported_numbers(folder_, listing_.names);
-    if (!numbers_.empty()) info_.missing = numbers_.back() + 1 - *info_.frames;
+    if (const auto rows = exported_times(folder_); !rows.empty()) {
+      numbers_ = numbers_in(listing_.names);
+      if (!numbers_.empty()) {
+        info_.fps = rate_of(rows);
+        info_.missing = numbers_.back() + 1 - *info_.frames;
+      }
+    }
     ahead_.emplace(info_.layout.bytes(), files,
                    [this](std::size_t index, std::span<std::byte> pixels) {
                      const auto image = open_file(index);

@@ -80,9 +80,8 @@ TEST(ClipWriter, EveryLosslessFormatReadsBackAtAnySizeAndDepth) {
     const Clip clip = read_clip(dir / name);
     RC_ASSERT(clip.error.empty());
     RC_ASSERT(clip.values == footage.values());
-    if (is_directory(dir / name)) return;
-    RC_ASSERT(clip.info.layout == footage.clip().layout);
     RC_ASSERT(clip.info.fps == footage.fps);
+    if (!is_directory(dir / name)) RC_ASSERT(clip.info.layout == footage.clip().layout);
   });
 }
 

@@ -24,7 +24,7 @@ TEST(LongRecording, ReachesPastFourGigabytes) {
   WriteBuffers buffers;
   CineWriter writer(
       File(station.out / "main_20270102T080656.123Z_f0.5e1f00c4.cine.part", O_RDWR | O_CREAT),
-      station.clip.layout, 100, {}, 5000, 4094);
+      station.clip.layout, 100, {}, {}, 5000, 4094);
   std::string pixels;
   for (FrameNumber number = 4094; number < 4098; ++number) {
     const std::vector<std::byte> picture = station.clip.picture(number);

@@ -3,7 +3,7 @@ target_link_libraries(camtrig_fuzz_target PUBLIC camtrig_format_clips)
 
 camtrig_tests(fuzz SOURCES mutation_test.cpp LIBRARIES camtrig_fuzz_target)
 
-# With Clang and CAMTRIG_SANITIZE=fuzzer-no-link,address,undefined, as docs/files.md shows.
+# With Clang and CAMTRIG_SANITIZE=fuzzer-no-link,address,undefined, as docs/developing.md shows.
 add_library(camtrig_libfuzzer_entry OBJECT libfuzzer_entry.cpp)
 target_link_libraries(camtrig_libfuzzer_entry PUBLIC camtrig_fuzz_target)
 if(CAMTRIG_SANITIZE MATCHES fuzzer)
