@@ -37,8 +37,12 @@ Simulator::Simulator(Scene scene)
 std::optional<FrameStamp> Simulator::read(std::span<std::byte> pixels) {
   if (next_ == scene_.frames) return std::nullopt;
   render(next_, pixels);
+  return stamp_of(next_++);
+}
+
+FrameStamp Simulator::stamp_of(FrameNumber frame) const {
   const std::chrono::nanoseconds exposure{std::llround(1e9 * scene_.exposure / scene_.fps)};
-  return FrameStamp{.number = next_++, .exposure = exposure};
+  return {.number = frame, .exposure = exposure};
 }
 
 void Simulator::render(FrameNumber frame, std::span<std::byte> pixels) {

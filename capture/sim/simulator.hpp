@@ -28,6 +28,7 @@ class Simulator : public FrameReader {
   /// Renders any frame from 0 on, without moving `read`. With compression, a frame out of order
   /// costs all those since its key frame.
   void render(FrameNumber frame, std::span<std::byte> pixels);
+  FrameStamp stamp_of(FrameNumber frame) const;
 
  private:
   void expose(FrameNumber frame);

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "capture/sim/named_scenes.hpp"
+#include "capture/sim/parallel_simulator.hpp"
 #include "picture.hpp"
 #include "tests/support/checks.hpp"
 
@@ -89,6 +90,21 @@ TEST(Scenes, OnlyASparkPassesLevel200) {
     EXPECT_EQ(bright_pixels(499), 0);
     EXPECT_EQ(bright_pixels(500), 16);
     EXPECT_EQ(bright_pixels(503), 0);
+  }
+}
+
+TEST(Scenes, AreTheSameOnAnyNumberOfThreads) {
+  for (const auto& [threads, frames] : {std::pair{1, 1}, {2, 32}, {3, 70}, {5, 17}}) {
+    const Scene scene = named_scene("drop+flicker", {.width = 250, .bits = 12, .frames = frames});
+    Simulator alone(scene);
+    ParallelSimulator together(scene, threads);
+    std::vector<std::byte> expected(alone.info().layout.bytes());
+    std::vector<std::byte> found(expected.size());
+    while (const auto stamp = alone.read(expected)) {
+      EXPECT_EQ(together.read(found).value_or(FrameStamp{-1}).number, stamp->number);
+      ASSERT_TRUE(found == expected) << stamp->number;
+    }
+    EXPECT_FALSE(together.read(found));
   }
 }
 
