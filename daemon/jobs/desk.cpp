@@ -73,9 +73,8 @@ void Desk::note_event(const Event& event) {
 void Desk::tend() { queue_.note(capture_needs()); }
 
 std::shared_ptr<const Plan> Desk::plan(const Settings& settings, const Idle& idle) const {
-  auto checked = detached([setup = setup_for(settings)] { return std::make_shared<Plan>(setup); });
-  while (checked.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready) idle();
-  return checked.get();
+  return await(detached([setup = setup_for(settings)] { return std::make_shared<Plan>(setup); }),
+               idle);
 }
 
 Setup Desk::setup_for(const Settings& settings) const {

@@ -82,7 +82,9 @@ fs::path Confinement::readable(const fs::path& path) const {
 }
 
 fs::path Confinement::writable(const fs::path& path) const {
-  fs::path real = readable(path);
+  fs::path real = allowed(path);
+  // Namesakes need no look, which is slow among many recordings: a stage names all that it writes.
+  if (std::error_code absent; is_directory(real, absent)) readable(real);
   const auto inside = [&](const fs::path& folder) { return contains(real, folder); };
   if (std::ranges::any_of(private_, inside) || std::ranges::any_of(recordings_, inside))
     throw UsageError("{} holds the daemon's own files: name something new inside it",

@@ -47,10 +47,6 @@ void add_setting(Task& task, const Assignment& assignment, const StageDescriptio
   }
 }
 
-void add_once(std::vector<std::string>& paths, const fs::path& path) {
-  if (std::ranges::count(paths, path.native()) == 0) paths.push_back(path);
-}
-
 }  // namespace
 
 std::vector<StageDescription> describe_stages(const Setup& setup, const std::string& only) {
@@ -94,10 +90,13 @@ Job plan_job(const Setup& setup, const Submission& submission) {
   task.settings = plan.at("assignments");
   job.reads = plan.at("reads");
   job.writes = plan.at("writes");
-  // The plan's JSON alters a name that is not UTF-8.
-  if (!is_simulated(task.input)) add_once(job.reads, task.input);
-  add_once(job.writes, task.output);
+  // These two have been checked. They are added as they are, since the plan's JSON alters a name
+  // that is not UTF-8.
+  std::erase(job.reads, task.input.native());
+  std::erase(job.writes, task.output.native());
   confinement.admit(job);
+  if (!is_simulated(task.input)) job.reads.push_back(task.input);
+  job.writes.push_back(task.output);
   return job;
 }
 
