@@ -2,7 +2,8 @@
 
 #include <benchmark/benchmark.h>
 
-#include "processing/fpm/parallel.hpp"
+#include "processing/parallel/parallel.hpp"
+#include "processing/sdk/stopwatch.hpp"
 #include "tests/cli/program.hpp"
 #include "tests/fpm/engines.hpp"
 
@@ -27,18 +28,17 @@ void solver(benchmark::State& state, const char* engine, fpm::Precision precisio
   const fpm::Solvers solvers = test::engine_named(engine)->make_solvers(
       exercise.shape, static_cast<int>(problems.size()), INT64_MAX);
   for ([[maybe_unused]] auto step : state) {
-    fpm::BusyClock arithmetic;
-    state.counters["with_transfers_s"] = fpm::seconds_of([&] {
-      fpm::parallel_for(static_cast<int>(solvers.lanes.size()), [&](int lane) {
-        const std::size_t stride = solvers.lanes.size() * solvers.batch;
-        for (std::size_t first = std::size_t{1} * lane * solvers.batch; first < problems.size();
-             first += stride)
-          solvers.lanes[lane]->solve(
-              std::span(problems).subspan(
-                  first, std::min<std::size_t>(solvers.batch, problems.size() - first)),
-              arithmetic);
-      });
+    BusyClock arithmetic;
+    const stage::Stopwatch watch;
+    parallel_for(static_cast<int>(solvers.lanes.size()), [&](int lane) {
+      const std::size_t batch = solvers.batch;
+      for (std::size_t first = lane * batch; first < problems.size();
+           first += solvers.lanes.size() * batch)
+        solvers.lanes[lane]->solve(
+            std::span(problems).subspan(first, std::min(batch, problems.size() - first)),
+            arithmetic);
     });
+    state.counters["with_transfers_s"] = watch.seconds();
     state.SetIterationTime(arithmetic.seconds());
   }
 } catch (const Error& error) {

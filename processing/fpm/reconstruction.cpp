@@ -8,8 +8,9 @@
 #include "processing/fpm/model/plausibility.hpp"
 #include "processing/fpm/output/fingerprint.hpp"
 #include "processing/fpm/output/report.hpp"
-#include "processing/fpm/parallel.hpp"
 #include "processing/fpm/search/findings.hpp"
+#include "processing/parallel/parallel.hpp"
+#include "processing/sdk/stopwatch.hpp"
 
 namespace camtrig::fpm {
 namespace {
@@ -19,26 +20,6 @@ constexpr int widest_free_border = 8;
 constexpr int largest_lone_tile = 256;
 /// The CPU solves far slower than a disk reads, so it gains nothing from holding more.
 constexpr std::int64_t held_for_cpu = 256 << 20;
-
-Tiling tiling_for(const Settings& settings, const Optics& optics, Size frame) {
-  const Region whole{0, 0, frame.width, frame.height};
-  const Region field = settings.crop.value_or(whole);
-  if (intersection(field, whole) != field)
-    throw config::refusal(
-        "crop", fmt::format("[{}, {}, {}, {}]", field.x, field.y, field.width, field.height),
-        "it must lie within the frames of {}x{}", frame.width, frame.height);
-  const bool is_small = std::max(field.width, field.height) <= largest_lone_tile;
-  const int side = settings.tile.value_or(is_small ? largest_lone_tile : usual_tile);
-  const int overlap = settings.overlap.value_or(side / 4);
-  if (overlap > side * 3 / 4)
-    throw config::refusal("overlap", std::to_string(overlap), "tiles of {} can share up to {}",
-                          side, side * 3 / 4);
-  // Two tiles that lie almost on each other could not cover for each other's edges.
-  const auto fitted = [&](int length) { return length < side * 5 / 4 ? length : side; };
-  const Size tile{fitted(field.width), fitted(field.height)};
-  check_sampling(optics, tile);
-  return {field, tile, overlap};
-}
 
 std::uint64_t fingerprint_of(const View& view, const Settings& settings) {
   const Experiment& experiment = view.experiment();
@@ -59,6 +40,24 @@ void clear_beyond_rim(const Shape& shape, Field& pupil) {
 
 }  // namespace
 
+Tiling tiling_for(const Settings& settings, Size frame) {
+  const Region whole{0, 0, frame.width, frame.height};
+  const Region field = settings.crop.value_or(whole);
+  if (intersection(field, whole) != field)
+    throw config::refusal(
+        "crop", fmt::format("[{}, {}, {}, {}]", field.x, field.y, field.width, field.height),
+        "it must lie within the frames of {}x{}", frame.width, frame.height);
+  const bool is_small = std::max(field.width, field.height) <= largest_lone_tile;
+  const int side = settings.tile.value_or(is_small ? largest_lone_tile : usual_tile);
+  const int overlap = settings.overlap.value_or(side / 4);
+  if (overlap > side * 3 / 4)
+    throw config::refusal("overlap", std::to_string(overlap), "tiles of {} can share up to {}",
+                          side, side * 3 / 4);
+  // Two tiles that lie almost on each other could not cover for each other's edges.
+  const auto fitted = [&](int length) { return length < side * 5 / 4 ? length : side; };
+  return {field, {fitted(field.width), fitted(field.height)}, overlap};
+}
+
 struct Reconstruction::Batch {
   int first = 0;  ///< Among this run's tiles.
   std::vector<std::vector<std::uint16_t>> buffers;
@@ -75,13 +74,14 @@ Reconstruction::Reconstruction(const Settings& settings, const Engine& engine, S
       experiment_{.optics = optics_of(settings, stack.info()),
                   .middle = {stack.info().size.width / 2.0, stack.info().size.height / 2.0}},
       leds_(leds_of(settings, stack.info())),
-      layout_{.tiling = tiling_for(settings, experiment_.optics, stack.info().size)},
-      overlap_(check_overlap(experiment_.optics, leds_, remarks)),
+      layout_{.tiling = tiling_for(settings, stack.info().size)},
       memory_(settings.memory_mb ? std::int64_t{*settings.memory_mb} << 20
                                  : available_memory() / 2),
       store_(stored_regions(), static_cast<int>(leds_.size()),
              engine.is_gpu() ? memory_ / 2 : std::min(memory_ / 2, held_for_cpu),
              scratch / "frames") {
+  check_sampling(experiment_.optics, layout_.tiling.tile);
+  overlap_ = check_overlap(experiment_.optics, leds_, remarks);
   experiment_.places = static_cast<int>(leds_.size());
   experiment_.field = layout_.tiling.field;
   experiment_.free_border = std::min(layout_.tiling.overlap / 4, widest_free_border);
@@ -97,8 +97,9 @@ std::vector<Region> Reconstruction::stored_regions() const {
 }
 
 void Reconstruction::load(const OnProgress& progress) {
-  seconds_.reading = seconds_of(
-      [&] { experiment_.shots = fpm::load(stack_, leds_, settings_, store_, remarks_, progress); });
+  const stage::Stopwatch watch;
+  experiment_.shots = fpm::load(stack_, leds_, settings_, store_, remarks_, progress);
+  seconds_.reading = watch.seconds();
 }
 
 std::string Reconstruction::calibrate(const OnProgress& progress) {
@@ -111,8 +112,9 @@ std::string Reconstruction::calibrate(const OnProgress& progress) {
     views.emplace_back(experiment_, probes[i],
                        store_.get(static_cast<int>(first_probe + i), buffers[i]));
 
-  Found found;
-  seconds_.search = seconds_of([&] { found = search(views, settings_, remarks_, progress); });
+  const stage::Stopwatch watch;
+  const Found found = search(views, settings_, remarks_, progress);
+  seconds_.search = watch.seconds();
   explain(found, views[0], settings_, remarks_);
   model_ = found.model;
   raw_shot_ = views[0].all_shots(model_)[0];

@@ -7,6 +7,9 @@
 
 namespace camtrig::fpm {
 
+/// Throws UsageError if the settings do not suit frames of this size.
+Tiling tiling_for(const Settings& settings, Size frame);
+
 /// One stack on its way to solved tiles. Call `load`, `calibrate` and `solve`, in that order.
 class Reconstruction {
  public:
@@ -38,7 +41,7 @@ class Reconstruction {
   Experiment experiment_;
   std::vector<Led> leds_;
   Layout layout_;
-  double overlap_;  ///< Of neighbouring LEDs' spectra.
+  double overlap_ = 0;  ///< Of neighbouring LEDs' spectra.
   std::int64_t memory_;
   TileStore store_;  ///< This run's tiles, then the probes.
 

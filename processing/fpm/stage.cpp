@@ -2,6 +2,7 @@
 
 #include "processing/fpm/output/report.hpp"
 #include "processing/fpm/reconstruction.hpp"
+#include "processing/parallel/parallel.hpp"
 
 namespace camtrig::fpm {
 namespace {
@@ -89,8 +90,13 @@ std::vector<Path> FpmStage::check(const Path& output) const {
 
 bool FpmStage::gains_from_gpu(const Run& run) const {
   if (Parts::lie_in(run.input())) return false;
-  const Size frame = open_stack(run)->info().size;
-  return (settings_.crop ? settings_.crop->area() : frame.area()) > 256 * 256;
+  const auto stack = open_stack(run);
+  const Tiling tiling = tiling_for(settings_, stack->info().size);
+  const double tiles = std::ceil(1.0 * tiling.count() / settings_.parts);
+  const double pixels_on_a_core = std::ceil(tiles / core_count()) * tiling.tile.area() *
+                                  leds_of(settings_, stack->info()).size() * settings_.passes;
+  // About what a server's core does while a GPU starts and ends.
+  return pixels_on_a_core > (settings_.precision == Precision::float64 ? 0.7e8 : 1.5e8);
 }
 
 void FpmStage::run(const Run& run) {

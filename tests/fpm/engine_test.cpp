@@ -60,6 +60,10 @@ TEST_P(Engines, AgreeWithTheCpuInDoublePrecision) {
   expect_agreement(*engine, {.size = {128, 128}, .leds = leds, .defocus_um = 10});
   expect_agreement(*engine, {.size = {128, 128}, .optics = {0.53, 0.1, 2.64, 80}, .leds = leds});
   expect_agreement(*engine, {.size = {45, 38}, .leds = leds, .astigmatism = 0.5});
+  for (const int side : {32, 64, 128}) {
+    expect_agreement(*engine, {.size = {side, side}, .leds = leds});
+    if (on_gpu()) expect_agreement(*engine_named("small"), {.size = {side, side}, .leds = leds});
+  }
 }
 
 TEST_P(Engines, StayWithinTheirMemory) {

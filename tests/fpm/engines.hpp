@@ -12,11 +12,16 @@
 
 namespace camtrig::test {
 
-/// "cpu", "gpu", or "cufft" for the GPU without its fused kernel.
+/// "cpu", "gpu", "small" for the GPU with the limits of a small Turing card, or "cufft" for the GPU
+/// without its fused kernel.
 inline std::unique_ptr<fpm::Engine> engine_named([[maybe_unused]] const std::string& name) {
 #ifdef CAMTRIG_FPM_GPU
-  if (name == "gpu") return fpm::make_gpu_engine();
-  if (name == "cufft") return fpm::make_cufft_engine();
+  if (name != "cpu") {
+    gpu::Device card = gpu::current_device();
+    if (name == "small") card = {.multiprocessors = 14, .max_shared_bytes = 64 << 10};
+    if (name == "cufft") card.max_shared_bytes = 0;
+    return fpm::make_gpu_engine(card);
+  }
 #endif
   return fpm::make_cpu_engine();
 }

@@ -88,6 +88,18 @@ class PlainSolver {
   double step_ = 1;
 };
 
+/// Of the picture, and of the last residual as a share.
+double error_against_plain(const Exercise& exercise, int vector_bytes) {
+  const fpm::Solution solution = solve_on_cpu(exercise.shape, exercise.problem, vector_bytes);
+  const PlainSolver plain(exercise.shape, exercise.problem);
+  const Picture expected = plain.picture();
+  double worst = std::abs(solution.pass_residuals.back() / plain.residuals.back() - 1);
+  for (std::size_t i = 0; i < expected.values.size(); ++i)
+    worst = std::max(
+        worst, std::abs(expected.values[i] - Wave(solution.picture[i].re, solution.picture[i].im)));
+  return worst;
+}
+
 TEST(Update, MatchesAPlainSolverAtAnySize) {
   expect_property([] {
     const Microscope microscope{
@@ -100,17 +112,17 @@ TEST(Update, MatchesAPlainSolverAtAnySize) {
     Region& measured = exercise.problem.measured;
     measured = intersection(measured, {pick(0, 2), pick(0, 2), pick(10, 25), pick(10, 25)});
     exercise.problem.lights.back().floor = static_cast<float>(pick(0, 2000));
-
-    const fpm::Solution solution = solve_on_cpu(exercise.shape, exercise.problem);
-    const PlainSolver plain(exercise.shape, exercise.problem);
-    const Picture expected = plain.picture();
-    double worst = 0;
-    for (std::size_t i = 0; i < expected.values.size(); ++i)
-      worst = std::max(worst, std::abs(expected.values[i] -
-                                       Wave(solution.picture[i].re, solution.picture[i].im)));
-    RC_ASSERT(worst < 1e-4);
-    RC_ASSERT(std::abs(solution.pass_residuals.back() / plain.residuals.back() - 1) < 1e-4);
+    RC_ASSERT(error_against_plain(exercise, 16 << pick(0, 2)) < 1e-4);
   });
+}
+
+TEST(Update, MatchesItInSinglePrecisionWithEveryFactorAndWidthOfVector) {
+  for (const fpm::Size size : {fpm::Size{128, 32}, {64, 256}, {7 * 11, 90}, {131, 50}}) {
+    const Exercise exercise({.size = size, .leds = fpm::led_grid(3, 3, 4, fpm::LedOrder::raster)},
+                            4);
+    for (const int bytes : {16, 32, 64})
+      EXPECT_LT(error_against_plain(exercise, bytes), 2e-3) << size.width << " " << bytes;
+  }
 }
 
 }  // namespace

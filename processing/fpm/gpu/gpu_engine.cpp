@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "processing/fpm/gpu/card.hpp"
 #include "processing/fpm/gpu/kernels.hpp"
+#include "processing/parallel/parallel.hpp"
 
 namespace camtrig::fpm {
 namespace {
@@ -131,7 +133,12 @@ class GpuBlender : public Blender {
   GpuBlender(int width, const std::vector<Feather>& columns, const std::vector<Feather>& rows) {
     const Size tile{static_cast<int>(columns.size()), static_cast<int>(rows.size())};
     const std::int64_t band = Size{width, tile.height}.area();
-    canvas_ = {width, tile, copy_of(columns), copy_of(rows), arrays_.make<Blended>(band)};
+    canvas_ = {width,
+               tile,
+               copy_of(columns),
+               copy_of(rows),
+               arrays_.make<Blended>(band),
+               arrays_.make<Match>(tile.height)};
     picture_ = arrays_.make<Complex<float>>(tile.area());
     amplitude_ = arrays_.make<float>(band);
     phase_ = arrays_.make<float>(band);
@@ -139,7 +146,7 @@ class GpuBlender : public Blender {
 
   void add(const Field& picture, int left, int top) override {
     queue_.upload(picture_, picture);
-    blend_tile(canvas_, picture_, left, top, queue_.get());
+    blend_tile(canvas_, {picture_, left, top}, queue_.get());
   }
 
   void take_rows(int top, std::span<float> amplitude, std::span<float> phase) override {
@@ -166,24 +173,20 @@ class GpuBlender : public Blender {
 
 class GpuEngine : public Engine {
  public:
-  explicit GpuEngine(bool may_fuse) : may_fuse_(may_fuse) {}
+  explicit GpuEngine(gpu::Device card) : card_(std::move(card)) {}
 
   bool is_gpu() const override { return true; }
 
   Solvers make_solvers(const Shape& shape, int tiles, std::int64_t memory) const override {
     const bool is_double = shape.precision == Precision::float64;
-    const bool fuses = may_fuse_ && !is_double && shape.tile == Size{fused_side, fused_side} &&
-                       device_.max_shared_bytes > fused_shared_bytes + 2048;
-    std::size_t free = 0;
-    std::size_t total = 0;
-    gpu::check(cudaMemGetInfo(&free, &total), "tell its free memory");
+    const bool fuses = !is_double && prepare_fused(shape.tile, card_.max_shared_bytes);
     // Twice what fills the card, so that it stays full while some lanes load and save.
-    const std::int64_t at_once = std::max<std::int64_t>(
-        1, std::min<std::int64_t>(
-               {2 * device_.multiprocessors, tiles,
-                std::min<std::int64_t>(memory, free * 3 / 4) / working_bytes(shape)}));
-    // cuFFT's many short kernels want large batches, and the fused one does not care.
-    const std::int64_t lanes = std::min<std::int64_t>(fuses ? 8 : 3, (at_once + 3) / 4);
+    const std::int64_t filling =
+        card_.multiprocessors * std::max<std::int64_t>(128 * 128 / shape.tile.area(), 1);
+    const auto at_once =
+        std::clamp<std::int64_t>(tiles, 1, std::min(2 * filling, tiles_within(memory, shape)));
+    // cuFFT's many short kernels want large batches. Each lane needs a core to wait on.
+    const auto lanes = std::min<std::int64_t>({fuses ? 8 : 3, (at_once + 3) / 4, core_count()});
     Solvers solvers{.batch = static_cast<int>(at_once == tiles ? (at_once + lanes - 1) / lanes
                                                                : at_once / lanes)};
     for (int lane = 0; lane < lanes; ++lane) {
@@ -201,14 +204,27 @@ class GpuEngine : public Engine {
   }
 
  private:
-  bool may_fuse_;
-  gpu::Device device_ = gpu::current_device();
+  /// At least one, if the card has room for it. A quarter of that is left for cuFFT's plans.
+  static std::int64_t tiles_within(std::int64_t memory, const Shape& shape) {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    gpu::check(cudaMemGetInfo(&free, &total), "tell its free memory");
+    const std::int64_t bytes = working_bytes(shape);
+    if (std::cmp_greater(bytes, free))
+      throw Error(
+          "a tile needs {} MB and the GPU has {} MB free: use a smaller tile or upsample, or "
+          "--backend cpu",
+          bytes >> 20, free >> 20);
+    return std::max<std::int64_t>(std::min<std::int64_t>(memory, free / 4 * 3) / bytes, 1);
+  }
+
+  gpu::Device card_;
 };
 
 }  // namespace
 
-std::unique_ptr<Engine> make_gpu_engine() { return std::make_unique<GpuEngine>(true); }
-
-std::unique_ptr<Engine> make_cufft_engine() { return std::make_unique<GpuEngine>(false); }
+std::unique_ptr<Engine> make_gpu_engine(const gpu::Device& card) {
+  return std::make_unique<GpuEngine>(card);
+}
 
 }  // namespace camtrig::fpm

@@ -7,11 +7,13 @@ namespace {
 
 constexpr int threads = 1024;
 using Team = Block<threads>;
+constexpr int row_threads = 128;
+using RowTeam = Block<row_threads>;
 
-template <class... Parameters, class... Arguments>
+template <int Threads = threads, class... Parameters, class... Arguments>
 void launch(void (*kernel)(Parameters...), int blocks, cudaStream_t stream,
             Arguments... arguments) {
-  kernel<<<blocks, threads, 0, stream>>>(arguments...);
+  kernel<<<blocks, Threads, 0, stream>>>(arguments...);
   gpu::check(cudaGetLastError(), "start a kernel");
 }
 
@@ -48,8 +50,20 @@ __global__ __launch_bounds__(threads) void advance_kernel(BatchSteps<Real> steps
 template <class Real>
 __global__ __launch_bounds__(threads) void project_kernel(BatchSteps<Real> steps, int light) {
   resume(steps, [&](const Tile<Real>& tile, Complex<Real>* wave, Progress<Real>& progress) {
-    if (light < tile.light_count)
-      tile.template project<Team>(light, wave, tile.shape.tile.width, progress);
+    if (light >= tile.light_count) return;
+    const Size size = tile.shape.tile;
+    const Light lit = tile.lights[light];
+    const std::uint16_t* frame = tile.frame_of(lit);
+    const Real scale = 1 / static_cast<Real>(size.area());
+    const Real residual = Team::sum(size, [&](int x, int y) {
+      const int at = y * size.width + x;
+      Complex<Real> value = wave[at];
+      const Real own =
+          impose<Real>(value.re, value.im, frame[at], lit, holds(tile.measured, x, y), scale);
+      wave[at] = value;
+      return own;
+    });
+    tile.template note_residual<Team>(light, residual, progress);
   });
 }
 
@@ -60,16 +74,17 @@ __global__ __launch_bounds__(threads) void unfold_kernel(TileBatch<Real> tiles,
   tiles[blockIdx.x].template unfold<Team>(pictures + blockIdx.x * size.area(), size.width);
 }
 
-__global__ __launch_bounds__(threads) void blend_kernel(Canvas canvas,
-                                                        const Complex<float>* picture, int left,
-                                                        int top) {
-  canvas.add<Team>(picture, left, top);
+__global__ void match_kernel(Canvas canvas, Placed placed) {
+  canvas.match_row<RowTeam>(placed, blockIdx.x);
 }
 
-__global__ __launch_bounds__(threads) void take_kernel(Canvas canvas, int top, float* amplitude,
-                                                       float* phase) {
+__global__ void add_kernel(Canvas canvas, Placed placed) {
+  canvas.add_row<RowTeam>(placed, blockIdx.x, canvas.gain<RowTeam>());
+}
+
+__global__ void take_kernel(Canvas canvas, int top, float* amplitude, float* phase) {
   const std::int64_t at = std::int64_t{blockIdx.x} * canvas.width;
-  canvas.take_row<Team>(top + blockIdx.x, amplitude + at, phase + at);
+  canvas.take_row<RowTeam>(top + blockIdx.x, amplitude + at, phase + at);
 }
 
 }  // namespace
@@ -97,14 +112,14 @@ void BatchSteps<Real>::unfold(Complex<Real>* pictures, cudaStream_t stream) cons
 template struct BatchSteps<float>;
 template struct BatchSteps<double>;
 
-void blend_tile(const Canvas& canvas, const Complex<float>* picture, int left, int top,
-                cudaStream_t stream) {
-  launch(blend_kernel, 1, stream, canvas, picture, left, top);
+void blend_tile(const Canvas& canvas, const Placed& placed, cudaStream_t stream) {
+  launch<row_threads>(match_kernel, canvas.tile.height, stream, canvas, placed);
+  launch<row_threads>(add_kernel, canvas.tile.height, stream, canvas, placed);
 }
 
 void take_canvas_rows(const Canvas& canvas, int top, int count, float* amplitude, float* phase,
                       cudaStream_t stream) {
-  launch(take_kernel, count, stream, canvas, top, amplitude, phase);
+  launch<row_threads>(take_kernel, count, stream, canvas, top, amplitude, phase);
 }
 
 }  // namespace camtrig::fpm

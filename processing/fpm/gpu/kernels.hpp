@@ -53,14 +53,12 @@ struct BatchSteps {
   void unfold(Complex<Real>* pictures, cudaStream_t stream) const;
 };
 
-/// The fused kernel runs all passes of a tile in one block, with the wave in shared memory.
-constexpr int fused_side = 128;
-constexpr int fused_pitch = fused_side + 1;
-constexpr int fused_shared_bytes = fused_side * fused_pitch * sizeof(Complex<float>);
+/// The fused kernel runs all passes of a tile in one block, with the wave in shared memory. Readies
+/// it for such tiles, if they are squares of 32, 64 or 128 whose wave fits.
+bool prepare_fused(Size tile, int most_shared_bytes);
 void solve_fused(const TileBatch<float>& tiles, cudaStream_t stream);
 
-void blend_tile(const Canvas& canvas, const Complex<float>* picture, int left, int top,
-                cudaStream_t stream);
+void blend_tile(const Canvas& canvas, const Placed& placed, cudaStream_t stream);
 void take_canvas_rows(const Canvas& canvas, int top, int count, float* amplitude, float* phase,
                       cudaStream_t stream);
 

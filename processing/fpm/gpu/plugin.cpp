@@ -4,4 +4,6 @@
 
 using namespace camtrig;
 
-CAMTRIG_STAGE(fpm::summary, stage::OnGpu<fpm::FpmStage>(fpm::make_gpu_engine))
+CAMTRIG_STAGE(fpm::summary, stage::OnGpu<fpm::FpmStage>([] {
+                return fpm::make_gpu_engine(gpu::current_device());
+              }))

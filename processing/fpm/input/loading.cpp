@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "processing/fpm/model/plausibility.hpp"
-#include "processing/fpm/parallel.hpp"
+#include "processing/parallel/parallel.hpp"
 
 namespace camtrig::fpm {
 namespace {

@@ -33,7 +33,7 @@ Terms terms_at(Point at) {
 constexpr int defocus_term = 3;
 
 double dot(const Terms& a, const Terms& b) {
-  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+  return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0);
 }
 
 class LeastSquares {

@@ -71,12 +71,13 @@ Shape shape_for(const Experiment& experiment, const Model& model, std::span<cons
 
 Field first_pupil(const Optics& optics, const Model& model, const Shape& shape) {
   const double defocus = -pi * model.defocus_um / optics.focal_depth_um();
-  Field pupil;
+  Field pupil(shape.pupil.area());
   for (int y = 0; y < shape.pupil.height; ++y) {
     for (int x = 0; x < shape.pupil.width; ++x) {
       const Point at = on_unit_disc(shape, x, y);
-      const double phase = defocus * (at.x * at.x + at.y * at.y) + model.aberration.phase(at);
-      pupil.push_back(phasor(phase).as<float>());
+      const auto phase =
+          static_cast<float>(defocus * (at.x * at.x + at.y * at.y) + model.aberration.phase(at));
+      pupil[y * shape.pupil.width + x] = phasor(phase);
     }
   }
   return pupil;

@@ -56,8 +56,7 @@ void check_sampling(const Optics& optics, Size tile) {
   if (optics.na * optics.samples_per_sine(side) < least_radius)
     throw UsageError(
         "a tile of {} pixels is too small to show the pupil: these optics need {:.0f}. Use a "
-        "larger "
-        "tile or crop, or check the units of pixel_um",
+        "larger tile or crop, or check the units of pixel_um",
         side, std::ceil(least_radius / (optics.na * optics.samples_per_sine(1))));
 }
 

@@ -101,7 +101,7 @@ double View::contrast() const {
     double sum = 0;
     double squares = 0;
     for (const std::uint16_t level : frame(shot)) {
-      const auto intensity = intensity_of<float>(level, plain);
+      const auto intensity = signal_of<float>(level, plain) * plain.gain;
       sum += std::sqrt(intensity);
       squares += intensity;
     }

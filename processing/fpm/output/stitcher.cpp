@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "formats/tiff_file.hpp"
-#include "processing/fpm/parallel.hpp"
+#include "processing/parallel/parallel.hpp"
 
 namespace camtrig::fpm {
 namespace {
@@ -116,8 +116,8 @@ double relative_difference(const std::filesystem::path& folder,
     const std::array rows{row_of(files[0], y), row_of(files[1], y), row_of(files[2], y),
                           row_of(files[3], y)};
     for (std::size_t x = 0; x < rows[0].size(); ++x) {
-      const Complex<double> value = phasor(rows[1][x]) * rows[0][x];
-      difference += norm(value - phasor(rows[3][x]) * rows[2][x]);
+      const Complex<double> value = phasor<double>(rows[1][x]) * rows[0][x];
+      difference += norm(value - phasor<double>(rows[3][x]) * rows[2][x]);
       energy += norm(value);
     }
   }

@@ -1,5 +1,5 @@
-#include "processing/fpm/parallel.hpp"
 #include "processing/fpm/search/probe.hpp"
+#include "processing/parallel/parallel.hpp"
 
 namespace camtrig::fpm {
 namespace {
@@ -50,7 +50,7 @@ Rated best_layout(const Probe& probe, const Trials& trials, const std::vector<Mo
           for (const Model& model : varied(centred(probe, start), &Model::defocus_um, depths))
             models.push_back(model);
         }
-        return trials.descend(preferred(trials.rate(models, passes), 0.002).model,
+        return trials.descend(preferred(trials.rate(trials.shortlist(models), passes), 0.002).model,
                               probe.focus_knobs(2) + probe.astigmatism_knobs(), 0);
       });
   return preferred({rated[0], preferred(rated, 0.005)}, margin / 2);
@@ -80,14 +80,17 @@ Model orient_and_focus(const Probe& probe) {
   shots.resize((shots.size() + 1) / 2);
   const Trials trials = probe.quick(probe.view, shots);
   const Rated usual = best_layout(probe, trials, {probe.given()}, 6);
-  std::vector<Rated> found{best_rotation(probe, trials, usual.model)};
-  if (usual.misfit < 0.5 * probe.contrast) return found[0].model;
+  if (usual.misfit < 0.5 * probe.contrast) return best_rotation(probe, trials, usual.model).model;
 
   // Strong astigmatism or a large rotation may have hidden the focus.
-  for (const auto& starts : {departures(probe, probe.astigmatism_knobs(), {-2.5, 2.5}),
-                             departures(probe, probe.rotation_knobs(1), {-36, -18, 18, 36})})
-    if (!starts.empty())
-      found.push_back(best_rotation(probe, trials, best_layout(probe, trials, starts, 3).model));
+  std::vector others{departures(probe, probe.astigmatism_knobs(), {-2.5, 2.5}),
+                     departures(probe, probe.rotation_knobs(1), {-36, -18, 18, 36})};
+  std::erase_if(others, [](const std::vector<Model>& starts) { return starts.empty(); });
+  std::vector<Rated> found(1 + others.size());
+  parallel_for(static_cast<int>(found.size()), [&](int i) {
+    const Rated layout = i == 0 ? usual : best_layout(probe, trials, others[i - 1], 3);
+    found[i] = best_rotation(probe, trials, layout.model);
+  });
   return preferred(found, margin).model;
 }
 

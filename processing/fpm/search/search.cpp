@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <atomic>
 
-#include "processing/fpm/parallel.hpp"
 #include "processing/fpm/search/probe.hpp"
+#include "processing/parallel/parallel.hpp"
 
 namespace camtrig::fpm {
 namespace {
@@ -23,7 +23,7 @@ void add_readings(const Probe& probe, Model model, std::vector<Model>& models) {
 }
 
 /// Models with their aberrations, from the board as given to the board where it fits best.
-std::vector<Model> placings(const Probe& probe, const Model& rough) {
+std::vector<Rated> placings(const Probe& probe, const Model& rough) {
   const Trials quick = probe.quick(probe.view, probe.clear_of_rim(probe.view, rough));
   const Trials whole = probe.whole(probe.clear_of_rim(probe.view, rough));
   Model plain = rough;
@@ -48,7 +48,7 @@ std::vector<Model> placings(const Probe& probe, const Model& rough) {
   });
   std::vector<Model> models;
   add_readings(probe, plain, models);
-  if (!may_move) return models;
+  if (!may_move) return whole.rate_fully(models, Weighing::both_ways);
 
   Model turned = moved;
   turned.offset_mm = plain.offset_mm;
@@ -62,17 +62,16 @@ std::vector<Model> placings(const Probe& probe, const Model& rough) {
   shifted.rotation_deg = plain.rotation_deg;
   add_readings(probe, shifted, models);
   add_readings(probe, moved, models);
-  if (probe.is_tiled) return models;
-  const Model best = preferred(whole.rate_fully(models, Weighing::both_ways), margin).model;
-  if (is_placed_as_given(probe, best)) return models;
+  std::vector<Rated> rated = whole.rate_fully(models, Weighing::both_ways);
+  if (probe.is_tiled || is_placed_as_given(probe, preferred(rated, margin).model)) return rated;
 
   // Whole samples fit only once every one of them is met, which takes finer steps.
   const auto polished = parallel_map(std::vector{shifted, moved}, [&](Model model) {
     model.rounds_angles = true;
     return whole.learn_aberration(whole.descend(model, probe.board_knobs(0.25), 4).model);
   });
-  models.insert(models.end(), polished.begin(), polished.end());
-  return models;
+  std::ranges::copy(whole.rate_fully(polished, Weighing::both_ways), std::back_inserter(rated));
+  return rated;
 }
 
 /// Within a lone tile the sample's phase may explain a half-lit frame, which then tells much. The
@@ -115,12 +114,13 @@ Model best_with_all_frames(const Probe& probe, const std::vector<Model>& models)
 }
 
 Model place_board(const Probe& probe, const Model& rough) {
-  std::vector<Model> models = placings(probe, rough);
-  const Trials safe = probe.whole(probe.clear_of_rim(probe.view, rough));
-  Model best = preferred(safe.rate_fully(models, Weighing::both_ways), margin).model;
+  const std::vector<Rated> rated = placings(probe, rough);
+  Model best = preferred(rated, margin).model;
   if (probe.is_tiled) return best;
   if (best.dropped != Dropped::none) best.dropped = frames_to_drop(probe, best);
   if (best.dropped != Dropped::none) return best;
+  std::vector<Model> models(rated.size());
+  std::ranges::transform(rated, models.begin(), &Rated::model);
   if (is_placed_as_given(probe, best))
     std::erase_if(models, [&](const Model& model) { return !is_placed_as_given(probe, model); });
   // The usual misfit, which decides next, is nearly blind to rotation.
@@ -181,7 +181,7 @@ Found search(const std::vector<View>& views, const Settings& settings, Remarks& 
   // The middle has the plainest optics, but may be empty.
   const auto richest = std::ranges::max_element(contrasts);
   const std::size_t chosen = contrasts[0] >= *richest / 2 ? 0 : richest - contrasts.begin();
-  constexpr double usual_trials = 350;
+  constexpr double usual_trials = 500;
   std::atomic<int> trials = 0;
   const Probe probe{views[chosen],
                     settings,

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "processing/fpm/parallel.hpp"
 #include "processing/fpm/solver/engine.hpp"
+#include "processing/parallel/parallel.hpp"
 
 namespace camtrig::fpm {
 namespace {
@@ -15,13 +15,15 @@ using Rate = std::function<std::vector<Rated>(const std::vector<Model>&)>;
 
 Rated descend_by(const Rate& rate, const Model& start, std::vector<Knob> knobs, int halvings) {
   constexpr std::array<double, 2> ways{-1, 1};
-  Rated best = rate({start})[0];
-  if (knobs.empty()) return best;
+  if (knobs.empty()) return rate({start})[0];
+  Rated best{start};
   for (int round = 0, halved = 0; halved <= halvings && round < 4 * (halvings + 1); ++round) {
     std::vector<Model> around;
     for (const Knob& knob : knobs)
       for (const double way : ways) knob.move(around.emplace_back(best.model), way * knob.step);
+    if (round == 0) around.push_back(start);
     std::vector<Rated> rated = rate(around);
+    if (round == 0) best = rated.back();
 
     // The knobs hardly depend on each other, so their gains are also tried all at once.
     Model together = best.model;
@@ -117,6 +119,18 @@ std::vector<Rated> Trials::rate(const std::vector<Model>& models, int passes,
     held.pupil_step = PupilStep::none;
     return Rated{model, weighed(attempt(held, passes), weighing)};
   });
+}
+
+std::vector<Model> Trials::shortlist(const std::vector<Model>& models) const {
+  constexpr int places = 3;
+  if (models.size() <= 2 * places) return models;
+  const std::vector<Rated> rated = rate(models, 1);
+  std::vector<Model> kept{models[0]};
+  for (const Rated& each : std::span(rated).subspan(1))
+    if (std::ranges::count_if(
+            rated, [&](const Rated& other) { return other.misfit < each.misfit; }) < places)
+      kept.push_back(each.model);
+  return kept;
 }
 
 std::vector<Rated> Trials::rate_fully(const std::vector<Model>& models, Weighing weighing,

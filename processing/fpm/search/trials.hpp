@@ -46,6 +46,9 @@ class Trials {
   /// In a few passes, with the pupil held as the model has it.
   std::vector<Rated> rate(const std::vector<Model>& models, int passes,
                           Weighing weighing = Weighing::by_energy) const;
+  /// The first model and the few that do best in a single pass, which is enough to tell a model
+  /// that fits from the many that do not.
+  std::vector<Model> shortlist(const std::vector<Model>& models) const;
   /// With the pupil learning, as in the real solve.
   std::vector<Rated> rate_fully(const std::vector<Model>& models, Weighing weighing,
                                 int passes = full_passes) const;

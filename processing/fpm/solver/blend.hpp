@@ -19,54 +19,82 @@ struct Blended {
   float weight;
 };
 
+/// How one row of a tile compares with what it overlaps.
+struct Match {
+  float turn_re;  ///< The sum of conj(mine) theirs.
+  float turn_im;
+  float theirs;  ///< The sum of its moduli.
+  float mine;    ///< What that would be if both were as bright.
+};
+
+/// A tile, and where its corner lies on the canvas.
+struct Placed {
+  const Complex<float>* picture;
+  int left;
+  int top;
+};
+
 /// A view of the rows of the field that are still being blended. Row y lies at y modulo the height
-/// of a tile.
+/// of a tile. To add a tile: match each of its rows, take their `gain`, and add each row.
 struct Canvas {
   int width;
   Size tile;
   const Feather* columns;
   const Feather* rows;
   Blended* pixels;
+  Match* matches;  ///< For each row of the tile that is being added.
 
   CAMTRIG_HOST_DEVICE Blended& at(int x, int y) const {
     return pixels[std::int64_t{y % tile.height} * width + x];
   }
 
-  /// Aligns a tile in phase and brightness with what it overlaps, and adds it.
   template <class Team>
-  CAMTRIG_HOST_DEVICE void add(const Complex<float>* picture, int left, int top) const {
+  CAMTRIG_HOST_DEVICE void match_row(Placed placed, int y) const {
     const Canvas c = *this;
-    const auto weighted = [=](int x, int y) {
-      return picture[y * c.tile.width + x] * (c.columns[x].flattening * c.rows[y].flattening) *
-             (c.columns[x].weight * c.rows[y].weight);
-    };
+    const Complex<float>* row = placed.picture + y * tile.width;
+    const Blended* under = &at(placed.left, placed.top + y);
     // A faint flat copy of the tile lies under the canvas, so one that overlaps nothing keeps its
     // brightness and gets a mean phase of zero.
-    constexpr float faint = 1e-5F;
     const auto total = [&](auto term) {
-      return Team::sum(c.tile, [=](int x, int y) {
-        const Complex<float> mine = weighted(x, y);
-        const Blended under = c.at(left + x, top + y);
-        const float level = abs(picture[y * c.tile.width + x]);
-        const Complex<float> theirs{under.re + faint * level, under.im};
-        return term(conj(mine) * theirs, abs(mine) * level * (under.weight + faint));
+      return Team::sum({tile.width, 1}, [=](int x, int) {
+        constexpr float faint = 1e-5F;
+        const float level = abs(load(row[x]));
+        return term(c.feathered(load(row[x]), x, y),
+                    Complex<float>{under[x].re + faint * level, under[x].im},
+                    level * (under[x].weight + faint));
       });
     };
-    const Complex<float> turn{total([](Complex<float> both, float) { return both.re; }),
-                              total([](Complex<float> both, float) { return both.im; })};
-    const float theirs =
-        total([](Complex<float> both, float) { return std::hypot(both.re, both.im); });
-    const float mine = total([](Complex<float>, float own) { return own; });
-    // The frames fix each tile's brightness. Going half way keeps errors from adding up in a row.
-    const float brightness = std::sqrt((theirs + tiny<float>) / (mine + tiny<float>));
-    const float angle = arg(turn);
-    const Complex<float> gain{brightness * std::cos(angle), brightness * std::sin(angle)};
+    const Match match{total([](auto mine, auto theirs, float) { return (conj(mine) * theirs).re; }),
+                      total([](auto mine, auto theirs, float) { return (conj(mine) * theirs).im; }),
+                      total([](auto mine, auto theirs, float) { return abs(mine) * abs(theirs); }),
+                      total([](auto mine, auto, float alike) { return abs(mine) * alike; })};
+    if (Team::leads()) matches[y] = match;
+  }
 
-    Team::each(c.tile, [=](int x, int y) {
-      const Complex<float> value = weighted(x, y) * gain;
-      Blended& sum = c.at(left + x, top + y);
-      sum = {sum.re + value.re, sum.im + value.im,
-             sum.weight + c.columns[x].weight * c.rows[y].weight};
+  /// What aligns the tile in phase and brightness with what it overlaps.
+  template <class Team>
+  CAMTRIG_HOST_DEVICE Complex<float> gain() const {
+    const auto total = [&](float Match::* part) {
+      return Team::sum({tile.height, 1},
+                       [part, all = matches](int y, int) { return all[y].*part; });
+    };
+    const float angle = arg(Complex<float>{total(&Match::turn_re), total(&Match::turn_im)});
+    const float theirs = total(&Match::theirs) + tiny<float>;
+    // The frames fix each tile's brightness. Going half way keeps errors from adding up in a row.
+    const float brightness = std::sqrt(theirs / (total(&Match::mine) + tiny<float>));
+    return phasor(angle) * brightness;
+  }
+
+  template <class Team>
+  CAMTRIG_HOST_DEVICE void add_row(Placed placed, int y, Complex<float> gain) const {
+    const Canvas c = *this;
+    const Complex<float>* row = placed.picture + y * tile.width;
+    Blended* sums = &at(placed.left, placed.top + y);
+    Team::each({tile.width, 1}, [=](int x, int) {
+      const Complex<float> value = c.feathered(load(row[x]), x, y) * gain;
+      sums[x].re += value.re;
+      sums[x].im += value.im;
+      sums[x].weight += c.columns[x].weight * c.rows[y].weight;
     });
   }
 
@@ -80,6 +108,12 @@ struct Canvas {
       phase[x] = arg(value);
       row[x] = {};
     });
+  }
+
+ private:
+  CAMTRIG_HOST_DEVICE Complex<float> feathered(Complex<float> value, int x, int y) const {
+    return value * (load(columns[x].flattening) * load(rows[y].flattening)) *
+           (columns[x].weight * rows[y].weight);
   }
 };
 

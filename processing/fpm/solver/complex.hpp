@@ -35,10 +35,34 @@ struct alignas(2 * sizeof(Real)) Complex {
   }
 };
 
+// GCC vectorises no loop that copies a whole struct, and the GPU needs that for one wide access.
+
+template <class Real>
+CAMTRIG_HOST_DEVICE Complex<Real> load(const Complex<Real>& from) {
+#ifdef __CUDA_ARCH__
+  return from;
+#else
+  return {from.re, from.im};
+#endif
+}
+
+template <class Real>
+CAMTRIG_HOST_DEVICE void store(Complex<Real>& into, Complex<Real> value) {
+#ifdef __CUDA_ARCH__
+  into = value;
+#else
+  into.re = value.re;
+  into.im = value.im;
+#endif
+}
+
 /// Rows of values from the top down, as they pass between solver, stitcher and files.
 using Field = std::vector<Complex<float>>;
 
-inline Complex<double> phasor(double radians) { return {std::cos(radians), std::sin(radians)}; }
+template <class Real>
+CAMTRIG_HOST_DEVICE Complex<Real> phasor(Real radians) {
+  return {std::cos(radians), std::sin(radians)};
+}
 
 template <class To, class From>
 std::vector<Complex<To>> converted(std::vector<Complex<From>> values) {

@@ -1,78 +1,11 @@
 #include <algorithm>
 
-#include "processing/fpm/parallel.hpp"
 #include "processing/fpm/solver/engine.hpp"
-#include "processing/fpm/solver/fftw_wave.hpp"
 #include "processing/fpm/solver/solo.hpp"
+#include "processing/parallel/parallel.hpp"
 
 namespace camtrig::fpm {
 namespace {
-
-template <class Real>
-void passes_of(const Tile<Real>& tile) {
-  FftwWave<Real> wave(tile.shape.tile, tile.shape.pupil.height);
-  Progress<Real> progress = tile.template begin<Solo>();
-  for (int pass = 0; pass < tile.shape.passes; ++pass) {
-    tile.template begin_pass<Solo>(progress);
-    for (int light = 0; light < tile.light_count; ++light) {
-      wave.clear();
-      tile.template spread<Solo>(light, wave.data(), wave.pitch(), progress);
-      wave.inverse();
-      tile.template project<Solo>(light, wave.data(), wave.pitch(), progress);
-      wave.forward();
-      tile.template correct<Solo>(light, wave.data(), wave.pitch(), progress);
-    }
-  }
-}
-
-// Compiled for each width of vector; the loader picks the one that the processor has.
-#if defined(__x86_64__) && !defined(__clang__)
-#define CAMTRIG_EACH_WIDTH \
-  [[gnu::flatten, gnu::target_clones("default", "arch=x86-64-v3", "arch=x86-64-v4")]]
-#else
-#define CAMTRIG_EACH_WIDTH
-#endif
-CAMTRIG_EACH_WIDTH void run_passes(const Tile<float>& tile) { passes_of(tile); }
-CAMTRIG_EACH_WIDTH void run_passes(const Tile<double>& tile) { passes_of(tile); }
-
-template <class Real>
-Field picture_of(const Tile<Real>& tile) {
-  const Size size = tile.shape.picture();
-  FftwWave<Real> wave(size, size.height);
-  tile.template unfold<Solo>(wave.data(), wave.pitch());
-  wave.inverse();
-  Field picture(size.area());
-  Solo::each(size, [&](int x, int y) {
-    picture[y * size.width + x] = wave.data()[y * wave.pitch() + x].template as<float>();
-  });
-  return picture;
-}
-
-template <class Real>
-Solution solve(const Shape& shape, const Problem& problem) {
-  std::vector<Complex<Real>> spectrum(shape.spectrum.area());
-  std::vector<Complex<Real>> earlier(shape.spectrum.area());
-  std::vector<Complex<Real>> pupil(shape.pupil.area());
-  Solution solution{.pass_residuals = std::vector<double>(shape.passes),
-                    .light_residuals = std::vector<double>(problem.lights.size())};
-  const Tile<Real> tile{.shape = shape,
-                        .light_count = static_cast<int>(problem.lights.size()),
-                        .measured = problem.measured,
-                        .lights = problem.lights.data(),
-                        .frames = problem.frames.data(),
-                        .first_object = problem.object.data(),
-                        .first_pupil = problem.pupil.data(),
-                        .spectrum = spectrum.data(),
-                        .earlier = earlier.data(),
-                        .pupil = pupil.data(),
-                        .energy = &solution.energy,
-                        .pass_residuals = solution.pass_residuals.data(),
-                        .light_residuals = solution.light_residuals.data()};
-  run_passes(tile);
-  if (shape.upsample > 0) solution.picture = picture_of(tile);
-  solution.pupil = converted<float>(std::move(pupil));
-  return solution;
-}
 
 class CpuSolver : public Solver {
  public:
@@ -95,14 +28,17 @@ class CpuBlender : public Blender {
       : columns_(std::move(columns)),
         rows_(std::move(rows)),
         pixels_(rows_.size() * width),
-        canvas_{width,
-                {static_cast<int>(columns_.size()), static_cast<int>(rows_.size())},
-                columns_.data(),
-                rows_.data(),
-                pixels_.data()} {}
+        matches_(rows_.size()),
+        canvas_{
+            width,           {static_cast<int>(columns_.size()), static_cast<int>(rows_.size())},
+            columns_.data(), rows_.data(),
+            pixels_.data(),  matches_.data()} {}
 
   void add(const Field& picture, int left, int top) override {
-    canvas_.add<Solo>(picture.data(), left, top);
+    const Placed placed{picture.data(), left, top};
+    parallel_for(canvas_.tile.height, [&](int y) { canvas_.match_row<Solo>(placed, y); });
+    const Complex<float> gain = canvas_.gain<Solo>();
+    parallel_for(canvas_.tile.height, [&](int y) { canvas_.add_row<Solo>(placed, y, gain); });
   }
 
   void take_rows(int top, std::span<float> amplitude, std::span<float> phase) override {
@@ -116,6 +52,7 @@ class CpuBlender : public Blender {
   std::vector<Feather> columns_;
   std::vector<Feather> rows_;
   std::vector<Blended> pixels_;
+  std::vector<Match> matches_;
   Canvas canvas_;
 };
 
@@ -140,11 +77,6 @@ class CpuEngine : public Engine {
 };
 
 }  // namespace
-
-Solution solve_on_cpu(const Shape& shape, const Problem& problem) {
-  return shape.precision == Precision::float64 ? solve<double>(shape, problem)
-                                               : solve<float>(shape, problem);
-}
 
 std::unique_ptr<Engine> make_cpu_engine() { return std::make_unique<CpuEngine>(); }
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "processing/fpm/solver/blend.hpp"
-#include "processing/fpm/solver/busy_clock.hpp"
+#include "processing/parallel/busy_clock.hpp"
 
 namespace camtrig::fpm {
 
@@ -55,6 +55,6 @@ constexpr std::int64_t working_bytes(const Shape& shape) {
 std::unique_ptr<Engine> make_cpu_engine();
 
 /// On the calling thread.
-Solution solve_on_cpu(const Shape& shape, const Problem& problem);
+Solution solve_on_cpu(const Shape& shape, const Problem& problem, int most_vector_bytes = 64);
 
 }  // namespace camtrig::fpm

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
+
 #include "processing/fpm/solver/problem.hpp"
 
 namespace camtrig::fpm {
@@ -11,8 +14,10 @@ struct Solo {
 
   template <class Body>
   static void each(Size size, Body body) {
-    for (int y = 0; y < size.height; ++y)
+    for (int y = 0; y < size.height; ++y) {
+#pragma GCC ivdep
       for (int x = 0; x < size.width; ++x) body(x, y);
+    }
   }
 
   template <class Term>
@@ -27,18 +32,14 @@ struct Solo {
     return total;
   }
 
-  /// Of terms that are not negative.
+  /// Of terms that are not negative, whose bits are in the same order as integers.
   template <class Term>
   static auto max(Size size, Term term) {
-    decltype(term(0, 0)) most = 0;
-    for (int y = 0; y < size.height; ++y) {
-#pragma omp simd reduction(max : most)
-      for (int x = 0; x < size.width; ++x) {
-        const auto value = term(x, y);
-        most = value > most ? value : most;
-      }
-    }
-    return most;
+    using Real = decltype(term(0, 0));
+    using Bits = std::conditional_t<sizeof(Real) == 4, std::int32_t, std::int64_t>;
+    Bits most = 0;
+    each(size, [&](int x, int y) { most = std::max(most, std::bit_cast<Bits>(term(x, y))); });
+    return std::bit_cast<Real>(most);
   }
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+
 #include "processing/fpm/solver/problem.hpp"
 
 // The Gauss-Newton update, written once for a team: one CPU thread (Solo) or one GPU block (Block).
@@ -7,7 +9,7 @@
 // The back ends add only the Fourier transforms:
 //
 //   begin, then for each pass: begin_pass, then for each light:
-//     spread, inverse transform, project, forward transform, correct
+//     spread, inverse transform, impose on each pixel, forward transform, note_residual, correct
 //
 // Only the modulus of a transformed window matters, so the window lies in the top left corner of
 // the wave and no index wraps around.
@@ -18,10 +20,31 @@ namespace camtrig::fpm {
 template <class Real>
 constexpr Real tiny = static_cast<Real>(1e-30);
 
+CAMTRIG_HOST_DEVICE double inverse_root(double value) { return 1 / std::sqrt(value); }
+
+/// To 5 parts in a million. A root and a division would take much of a CPU's time, so it improves
+/// twice on a guess that halves the exponent.
+CAMTRIG_HOST_DEVICE float inverse_root(float value) {
+#ifdef __CUDA_ARCH__
+  return rsqrtf(value);
+#else
+  auto guess = std::bit_cast<float>(0x5f375a86 - (std::bit_cast<std::int32_t>(value) >> 1));
+  for (int step = 0; step < 2; ++step) guess *= 1.5F - 0.5F * value * guess * guess;
+  return guess;
+#endif
+}
+
+/// The root of `value`, divided by `divisor`.
 template <class Real>
-CAMTRIG_HOST_DEVICE Real intensity_of(std::uint16_t level, const Light& light) {
-  const Real above = static_cast<Real>(level) - light.floor;
-  return (above > 0 ? above : 0) * light.gain;
+CAMTRIG_HOST_DEVICE Real root_over(Real value, Real divisor) {
+  return value * inverse_root(value * divisor * divisor + tiny<Real>);
+}
+
+/// The grey levels that came from the sample.
+template <class Real>
+CAMTRIG_HOST_DEVICE Real signal_of(Real level, const Light& light) {
+  const Real above = level - light.floor;
+  return above > 0 ? above : 0;
 }
 
 constexpr bool holds(const Region& region, int x, int y) {
@@ -30,17 +53,18 @@ constexpr bool holds(const Region& region, int x, int y) {
          0;
 }
 
-/// Gives `wave` the modulus that was measured, if one was, times `scale`. Returns its residual.
+/// Gives a pixel of the wave the modulus that was measured, if one was, times `scale`. Returns its
+/// residual in grey levels, whose products stay in range whatever the exposures' unit.
 template <class Real>
-CAMTRIG_HOST_DEVICE Real impose(Complex<Real>& wave, Real intensity, bool is_measured, Real scale) {
-  const Complex<Real> old{wave.re, wave.im};
-  const Real power = norm(old) + tiny<Real> * (1 + intensity);
-  const Real wanted = std::sqrt(intensity / power);
+CAMTRIG_HOST_DEVICE Real impose(Real& re, Real& im, Real level, const Light& light,
+                                bool is_measured, Real scale) {
+  const Real signal = signal_of(level, light);
+  const Real modelled = (re * re + im * im) * (Real{1} / light.gain) + static_cast<Real>(1e-20);
+  const Real wanted = signal * inverse_root(signal * modelled + tiny<Real>);
   const Real ratio = is_measured ? wanted : 1;
-  wave.re = old.re * (ratio * scale);
-  wave.im = old.im * (ratio * scale);
-  const Real change = ratio - 1;
-  return change * power * change;
+  re *= ratio * scale;
+  im *= ratio * scale;
+  return (ratio - 1) * modelled * (ratio - 1);
 }
 
 /// What carries over from one light to the next. Each lane holds a copy.
@@ -111,9 +135,10 @@ struct Tile {
       const Light light = t.lights[i];
       const std::uint16_t* frame =
           frame_of(light) + t.measured.y * t.shape.tile.width + t.measured.x;
-      total += Team::sum({t.measured.width, t.measured.height}, [=](int x, int y) {
-        return intensity_of<Real>(frame[y * t.shape.tile.width + x], light);
-      });
+      total +=
+          double{light.gain} * Team::sum({t.measured.width, t.measured.height}, [=](int x, int y) {
+            return signal_of<Real>(frame[y * t.shape.tile.width + x], light);
+          });
     }
     if (Team::leads()) *energy = total;
     return {.pass = -1,
@@ -165,24 +190,10 @@ struct Tile {
     progress.window_peak = (peak > direct ? peak : direct) + tiny<Real>;
   }
 
-  /// Imposes the light's frame on the transformed wave, scaled for the way back.
+  /// Takes the sum of what `impose` returned.
   template <class Team>
-  CAMTRIG_HOST_DEVICE void project(int index, Value* wave, int pitch,
-                                   Progress<Real>& progress) const {
-    const Size size = shape.tile;
-    const Region region = measured;
-    const Light light = lights[index];
-    const std::uint16_t* frame = frame_of(light);
-    const Real scale = 1 / static_cast<Real>(size.area());
-    const Real residual = Team::sum(size, [=](int x, int y) {
-      return impose(wave[y * pitch + x], intensity_of<Real>(frame[y * size.width + x], light),
-                    holds(region, x, y), scale);
-    });
-    note_residual<Team>(index, residual, progress);
-  }
-
-  template <class Team>
-  CAMTRIG_HOST_DEVICE void note_residual(int index, Real residual, Progress<Real>& progress) const {
+  CAMTRIG_HOST_DEVICE void note_residual(int index, Real levels, Progress<Real>& progress) const {
+    const Real residual = levels * lights[index].gain;
     progress.residual += residual;
     if (!Team::leads()) return;
     light_residuals[index] = residual;
@@ -196,32 +207,36 @@ struct Tile {
     const Tile t = *this;
     const Light light = t.lights[index];
     Value* window = window_of(light);
-    const bool learns = t.shape.pupil_step != PupilStep::none && progress.pass >= first_pupil_pass;
-    const bool is_eager = t.shape.pupil_step == PupilStep::eager;
     const Real object_step = progress.step / std::sqrt(progress.pupil_peak);
-    const Real pupil_step = learns ? progress.step : 0;
+    // Returns what the pupil is to move along.
+    const auto move_window = [=](int x, int y, Value object, Value lens) {
+      const Value delta =
+          (load(wave[y * pitch + x]) - object * lens) * support(t.shape, light, x, y);
+      const Real gain = object_step * root_over(norm(lens), norm(lens) + static_cast<Real>(0.1));
+      store(window[y * t.shape.spectrum.width + x], object + conj(lens) * delta * gain);
+      return conj(object) * delta;
+    };
+    if (t.shape.pupil_step == PupilStep::none || progress.pass < first_pupil_pass)
+      return Team::each(t.shape.pupil, [=](int x, int y) {
+        move_window(x, y, load(window[y * t.shape.spectrum.width + x]),
+                    load(t.pupil[y * t.shape.pupil.width + x]));
+      });
+
+    const bool is_eager = t.shape.pupil_step == PupilStep::eager;
+    const Real step = progress.step;
     const Real per_window_peak = 1 / progress.window_peak;
-    progress.pupil_peak =
-        tiny<Real> + Team::max(t.shape.pupil, [=](int x, int y) {
-          Value& object_at = window[y * t.shape.spectrum.width + x];
-          Value& pupil_at = t.pupil[y * t.shape.pupil.width + x];
-          const Value object = load(object_at);
-          const Value lens = load(pupil_at);
-          const Value delta =
-              (load(wave[y * pitch + x]) - object * lens) * support(t.shape, light, x, y);
-
-          const Real passed = norm(lens);
-          const Real object_gain =
-              object_step * std::sqrt(passed) / (passed + static_cast<Real>(0.1));
-          store(object_at, object + conj(lens) * delta * object_gain);
-
-          const Real share = norm(object) * per_window_peak;
-          const Real weight = is_eager ? std::sqrt(std::sqrt(share)) : std::sqrt(share);
-          const Real pupil_gain = pupil_step * weight / (share + static_cast<Real>(1e-6));
-          const Value learnt = lens + conj(object) * delta * per_window_peak * pupil_gain;
-          store(pupil_at, learnt);
-          return norm(learnt);
-        });
+    const Real peak = Team::max(t.shape.pupil, [=](int x, int y) {
+      Value& pupil_at = t.pupil[y * t.shape.pupil.width + x];
+      const Value object = load(window[y * t.shape.spectrum.width + x]);
+      const Value lens = load(pupil_at);
+      const Real share = norm(object) * per_window_peak;
+      const Real weight = is_eager ? root_over<Real>(share, 1) : share;
+      const Real gain = step * root_over(weight, share + static_cast<Real>(1e-6));
+      const Value learnt = lens + move_window(x, y, object, lens) * per_window_peak * gain;
+      store(pupil_at, learnt);
+      return norm(learnt);
+    });
+    progress.pupil_peak = peak + tiny<Real>;
   }
 
   /// Lays the spectrum out for the inverse transform that gives the picture.
@@ -236,25 +251,6 @@ struct Tile {
       const bool is_known = column >= 0 && column < from.width && row >= 0 && row < from.height;
       picture[y * pitch + x] = is_known ? t.spectrum[row * from.width + column] : Value{};
     });
-  }
-
- private:
-  // GCC vectorises no loop that copies a whole struct, and the GPU needs that for one wide access.
-  CAMTRIG_HOST_DEVICE static Value load(const Value& from) {
-#ifdef __CUDA_ARCH__
-    return from;
-#else
-    return {from.re, from.im};
-#endif
-  }
-
-  CAMTRIG_HOST_DEVICE static void store(Value& into, Value value) {
-#ifdef __CUDA_ARCH__
-    into = value;
-#else
-    into.re = value.re;
-    into.im = value.im;
-#endif
   }
 };
 

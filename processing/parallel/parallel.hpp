@@ -5,7 +5,7 @@
 
 // An exception on any thread ends the work and reaches the caller.
 
-namespace camtrig::fpm {
+namespace camtrig {
 
 /// The cores that this process may use.
 int core_count();
@@ -30,4 +30,4 @@ struct Conveyor {
   void run() const;
 };
 
-}  // namespace camtrig::fpm
+}  // namespace camtrig

@@ -1,4 +1,4 @@
-#include "processing/fpm/parallel.hpp"
+#include "processing/parallel/parallel.hpp"
 
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/parallel_pipeline.h>
@@ -6,7 +6,7 @@
 
 #include "core/error.hpp"
 
-namespace camtrig::fpm {
+namespace camtrig {
 
 int core_count() { return tbb::this_task_arena::max_concurrency(); }
 
@@ -35,4 +35,4 @@ void Conveyor::run() const {
                              tbb::make_filter<int, void>(filter_mode::serial_in_order, deliver));
 }
 
-}  // namespace camtrig::fpm
+}  // namespace camtrig

@@ -4,7 +4,7 @@
 #include <memory>
 #include <mutex>
 
-namespace camtrig::fpm {
+namespace camtrig {
 
 /// Counts the time in which at least one thread is at work.
 class BusyClock {
@@ -34,11 +34,4 @@ class BusyClock {
   std::chrono::duration<double> total_{};
 };
 
-template <class Work>
-double seconds_of(Work work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
-
-}  // namespace camtrig::fpm
+}  // namespace camtrig
