@@ -1,5 +1,5 @@
 // Image operations on batches of 1280x1024 frames: OpenCV on one core, and the GPU from host memory
-// to host memory. Cases are named bits/chain/backend; the counters are microseconds a frame.
+// to host memory. The counters are microseconds a frame.
 
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
@@ -14,59 +14,51 @@ namespace camtrig {
 namespace {
 
 using namespace image;
-using Ops = std::vector<std::string>;
 
-void run_chain(benchmark::State& state, const Ops& ops, int bits, EngineMaker make) try {
+const std::vector<std::vector<std::string>> chains{
+    {"median:3", "gaussian:5", "sobel", "otsu", "close:3"},
+    {"gaussian:5", "median:3", "sharpen", "otsu", "open:3"},
+    {"median:3", "equalise", "gaussian:5", "canny", "dilate:3"},
+    {"median:3", "gaussian:5", "otsu", "open:3", "components"},
+    // clang-format off
+    {"gaussian:5"}, {"gaussian:15"}, {"gaussian:127"}, {"box:3"}, {"box:31"}, {"median:3"},
+    {"median:5"}, {"median:7"}, {"median:15"}, {"median:127"}, {"sharpen"}, {"threshold:99"},
+    {"otsu"}, {"adaptive"}, {"sobel"}, {"laplacian"}, {"canny"}, {"erode:3"}, {"erode:127"},
+    {"equalise"}, {"minmax"}};
+// clang-format on
+
+void run_chain(benchmark::State& state, EngineMaker make) try {
+  const auto bits = static_cast<int>(state.range(0));
+  const std::vector<std::string>& ops = chains.at(state.range(1));
   const FrameLayout layout = make_layout(1280, 1024, bits);
-  const int frames = static_cast<int>(batch_bytes / layout.bytes());
   const cv::Mat frame = test::scene({layout.width, layout.height}, bits, 1);
-  const auto engine = make({make_chain({.ops = ops}, Footage{bits}), layout, 1});
-  const std::span<std::byte> batch = engine->allocate(frames);
-  double compute = 0;
-  double with_transfers = 0;
+  const auto engine = make({make_chain({.ops = ops}, Footage{bits}), layout, 1000, 1});
+  const std::span<std::byte> batch = engine->memory(0);
+  const auto frames = static_cast<int>(batch.size() / layout.bytes());
   while (state.KeepRunning()) {
     for (int i = 0; i < frames; ++i)
       std::memcpy(&batch[i * layout.bytes()], frame.data, layout.bytes());
-    const Engine::Result result = engine->process(batch);
-    state.SetIterationTime(result.with_transfers_seconds);
-    compute += result.compute_seconds;
-    with_transfers += result.with_transfers_seconds;
+    engine->process(0, frames);
   }
   const double scale = 1e6 / frames / state.iterations();
-  state.counters["compute"] = compute * scale;
-  state.counters["with_transfers"] = with_transfers * scale;
+  state.counters["compute"] = engine->seconds().compute * scale;
+  state.counters["with_transfers"] = engine->seconds().with_transfers * scale;
+  state.SetLabel(fmt::to_string(fmt::join(ops, ",")));
 } catch (const Error& error) {
   state.SkipWithError(error.what());
 }
 
+void every_chain(benchmark::internal::Benchmark* cases) {
+  cases->ArgNames({"bits", "chain"})
+      ->ArgsProduct({{8, 16}, benchmark::CreateDenseRange(0, std::ssize(chains) - 1, 1)})
+      ->UseRealTime()
+      ->Unit(benchmark::kMillisecond);
+}
+
+BENCHMARK_CAPTURE(run_chain, cpu, make_cpu_engine)->Apply(every_chain);
+#ifdef CAMTRIG_CUDA
+BENCHMARK_CAPTURE(run_chain, gpu, make_gpu_engine)->Apply(every_chain);
+#endif
+
 }  // namespace
 }  // namespace camtrig
-
-// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what is registered
-int main(int argc, char** argv) {
-  using namespace camtrig;
-  std::vector<Ops> chains{{"median:3", "gaussian:5", "sobel", "otsu", "close:3"},
-                          {"gaussian:5", "median:3", "sharpen", "otsu", "open:3"},
-                          {"median:3", "equalise", "gaussian:5", "canny", "dilate:3"},
-                          {"median:3", "gaussian:5", "otsu", "open:3", "components"}};
-  for (const char* op : {"gaussian:5", "gaussian:15", "box:3", "box:31", "median:3", "median:5",
-                         "sharpen", "threshold:99", "otsu", "adaptive", "sobel", "laplacian",
-                         "canny", "erode:3", "equalise", "minmax"})
-    chains.push_back({op});
-  for (const int bits : {8, 16}) {
-    for (const Ops& ops : chains) {
-      const auto add = [&](const char* backend, EngineMaker make) {
-        const std::string name = fmt::format("{}/{}/{}", bits, fmt::join(ops, ","), backend);
-        benchmark::RegisterBenchmark(name.c_str(), run_chain, ops, bits, make)->UseManualTime();
-      };
-      add("cpu", make_cpu_engine);
-#ifdef CAMTRIG_CUDA
-      add("gpu", make_gpu_engine);
-#endif
-    }
-  }
-  benchmark::Initialize(&argc, argv);
-  benchmark::SetDefaultTimeUnit(benchmark::kMillisecond);
-  benchmark::RunSpecifiedBenchmarks();
-}
-// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)

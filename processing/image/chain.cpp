@@ -69,12 +69,6 @@ class Words {
   std::vector<std::string> words_;
 };
 
-Chain median(const Words& words) {
-  if (words.size() > 5 && words.footage && words.footage->bits > 8)
-    throw words.refusal("above 8 bits a median's SIZE is at most 5");
-  return {Median{words.size()}};
-}
-
 Chain sharpen(const Words& words) {
   const auto a = static_cast<float>(words.number(1, "AMOUNT", 0, 100, 1));
   return {Weighted{3, 3, {0, -a, 0, -a, 1 + 4 * a, -a, 0, -a, 0}}};
@@ -149,7 +143,7 @@ constexpr auto forms = std::to_array<Form>({
     {"gaussian[:SIZE[:SIGMA]]",
      [](W w) { return Chain{Gaussian{w.size(), w.number(2, "SIGMA", 0, 1000, 0)}}; }},
     {"box[:SIZE]", [](W w) { return Chain{Box{w.size()}}; }},
-    {"median[:SIZE]", median},
+    {"median[:SIZE]", [](W w) { return Chain{Median{w.size()}}; }},
     {"sharpen[:AMOUNT]", sharpen},
     {"kernel[:DIVISOR[:OFFSET]]", kernel},
     {"threshold:LEVEL",

@@ -2,10 +2,14 @@
 #include <numeric>
 #include <opencv2/imgproc.hpp>
 
+#include "core/memory.hpp"
 #include "core/page_buffer.hpp"
+#include "formats/samples.hpp"
 #include "processing/image/engine.hpp"
 #include "processing/image/equalised.hpp"
-#include "processing/sdk/stopwatch.hpp"
+#include "processing/image/wide_median.hpp"
+#include "processing/parallel/busy_clock.hpp"
+#include "processing/parallel/parallel.hpp"
 
 namespace camtrig::image {
 namespace {
@@ -31,7 +35,11 @@ class FrameWorker {
     cv::GaussianBlur(copy(), frame_, {blur.size, blur.size}, blur.sigma);
   }
   void apply(const Box& box) { cv::blur(copy(), frame_, {box.size, box.size}); }
-  void apply(const Median& median) { cv::medianBlur(copy(), frame_, median.size); }
+
+  void apply(const Median& median) {
+    if (type_ == CV_16U && median.size > 5) return wide_median(frame_, frame_, median.size);
+    cv::medianBlur(copy(), frame_, median.size);
+  }
 
   void apply(const Weighted& sum) {
     const cv::Mat kernel = cv::Mat(sum.weights).reshape(1, sum.height);
@@ -168,43 +176,50 @@ class FrameWorker {
 class CpuEngine : public Engine {
  public:
   explicit CpuEngine(Work work) : work_(std::move(work)) {
-    if (work_.threads) cv::setNumThreads(*work_.threads);
-    workers_.assign(cv::getNumThreads(), FrameWorker(work_.layout));
+    const std::int64_t frame_bytes = work_.layout.bytes();
+    const int threads = work_.threads.value_or(core_count());
+    // A batch stays in its core's cache from reading to saving.
+    const std::int64_t batch_frames =
+        std::max<std::int64_t>(std::min((512 << 10) / frame_bytes, work_.frames / threads), 1);
+    const std::int64_t working_bytes = 32 * pixel_count(work_.layout);
+    const std::int64_t batches = std::max<std::int64_t>(
+        1, std::min<std::int64_t>({work_.threads.value_or(2 * threads), work_.frames / batch_frames,
+                                   available_memory() / 2 / working_bytes}));
+    // With too few frames to go round, OpenCV shares out each one.
+    cv::setNumThreads(batches < threads ? threads : 1);
+    while (std::ssize(batches_) < batches)
+      batches_.push_back({PageBuffer(batch_frames * frame_bytes), FrameWorker(work_.layout)});
   }
 
-  std::span<std::byte> allocate(int frames) override {
-    const std::size_t bytes = frames * work_.layout.bytes();
-    return memory_.emplace_back(bytes).bytes().first(bytes);
+  int batches() const override { return static_cast<int>(batches_.size()); }
+  std::span<std::byte> memory(int batch) const override { return batches_[batch].frames.bytes(); }
+
+  std::vector<Findings> process(int batch, int frames) override {
+    const auto working = clock_.start();
+    std::vector<Findings> findings(frames);
+    for (int i = 0; i < frames; ++i)
+      findings[i] =
+          batches_[batch].worker.run(work_.chain, &memory(batch)[i * work_.layout.bytes()]);
+    return findings;
   }
 
-  Result process(std::span<std::byte> frames) override {
-    const stage::Stopwatch watch;
-    std::vector<Findings> findings(frames.size() / work_.layout.bytes());
-    const std::size_t shares = std::min(workers_.size(), findings.size());
-    const auto do_shares = [&](const cv::Range& range) {
-      for (int share = range.start; share < range.end; ++share)
-        for (std::size_t i = share; i < findings.size(); i += shares)
-          findings[i] = workers_[share].run(work_.chain, &frames[i * work_.layout.bytes()]);
-    };
-    // OpenCV shares out a lone frame itself.
-    if (shares == 1)
-      do_shares({0, 1});
-    else
-      cv::parallel_for_({0, static_cast<int>(shares)}, do_shares);
-    const double seconds = watch.seconds();
-    return {std::move(findings), seconds, seconds};
-  }
+  Seconds seconds() const override { return {clock_.seconds(), clock_.seconds()}; }
 
  private:
+  struct Batch {
+    PageBuffer frames;
+    FrameWorker worker;
+  };
+
   Work work_;
-  std::vector<FrameWorker> workers_;
-  std::vector<PageBuffer> memory_;
+  std::vector<Batch> batches_;
+  BusyClock clock_;
 };
 
 }  // namespace
 
-std::unique_ptr<Engine> make_cpu_engine(Work work) {
-  return std::make_unique<CpuEngine>(std::move(work));
+std::unique_ptr<Engine> make_cpu_engine(const Work& work) {
+  return std::make_unique<CpuEngine>(work);
 }
 
 }  // namespace camtrig::image

@@ -20,34 +20,35 @@ struct Findings {
 
 struct Work {
   Chain chain;
-  FrameLayout layout;  ///< Bytes or words, without padding.
+  FrameLayout layout;       ///< Bytes or words, without padding.
+  std::int64_t frames = 1;  ///< How many to expect: one or more.
   std::optional<int> threads;
 };
 
-/// Enough that a GPU spends little of its time on the first copy in and the last copy out.
-constexpr std::size_t batch_bytes = 48 << 20;
-
-/// Runs a chain over batches of frames.
+/// Runs a chain over batches of frames. Threads may work on different batches side by side.
 class Engine {
  public:
-  struct Result {
-    std::vector<Findings> findings;  ///< For each frame.
-    double compute_seconds = 0;
-    double with_transfers_seconds = 0;
+  struct Seconds {
+    double compute = 0;
+    double with_transfers = 0;
   };
 
   virtual ~Engine() = default;
 
-  /// Memory for so many frames, of the kind that `process` is fastest on. The engine owns it.
-  virtual std::span<std::byte> allocate(int frames) = 0;
-  /// Replaces whole frames by their results.
-  virtual Result process(std::span<std::byte> frames) = 0;
+  /// As many as keep it busy while others are read and saved.
+  virtual int batches() const = 0;
+  /// For the caller to fill with whole frames.
+  virtual std::span<std::byte> memory(int batch) const = 0;
+  /// Replaces a batch's first `frames` by their results, and returns the findings of each.
+  virtual std::vector<Findings> process(int batch, int frames) = 0;
+  /// Of all batches so far, while none is in work.
+  virtual Seconds seconds() const = 0;
 };
 
-using EngineMaker = std::unique_ptr<Engine> (*)(Work);
+using EngineMaker = std::unique_ptr<Engine> (*)(const Work&);
 
-std::unique_ptr<Engine> make_cpu_engine(Work work);
+std::unique_ptr<Engine> make_cpu_engine(const Work& work);
 /// Only in the GPU module.
-std::unique_ptr<Engine> make_gpu_engine(Work work);
+std::unique_ptr<Engine> make_gpu_engine(const Work& work);
 
 }  // namespace camtrig::image

@@ -1,7 +1,6 @@
 #include "processing/image/image_stage.hpp"
 
-#include <array>
-#include <future>
+#include <algorithm>
 
 #include "core/pixel_loader.hpp"
 #include "formats/extension.hpp"
@@ -9,26 +8,27 @@
 #include "processing/export/clip_writer.hpp"
 #include "processing/image/chain.hpp"
 #include "processing/image/tables.hpp"
+#include "processing/parallel/parallel.hpp"
 
 namespace camtrig::image {
 namespace {
 
-struct Batch {
-  std::span<std::byte> memory;
-  std::vector<FrameStamp> stamps;
+/// Of a video that does not say, a few seconds' worth.
+std::int64_t frames_to_expect(const ClipInfo& clip) {
+  return std::max<std::int64_t>(clip.frames.value_or(200), 1);
+}
 
-  /// Returns the frames, of which there are none at the clip's end.
-  std::span<std::byte> fill(FrameReader& reader) {
-    const std::size_t bytes = reader.info().layout.bytes();
-    stamps.clear();
-    while (stamps.size() * bytes < memory.size()) {
-      const auto stamp = reader.read(memory.subspan(stamps.size() * bytes, bytes));
-      if (!stamp) break;
-      stamps.push_back(*stamp);
-    }
-    return memory.first(stamps.size() * bytes);
+/// Reads until `memory` is full or the clip ends.
+std::vector<FrameStamp> fill(std::span<std::byte> memory, FrameReader& reader) {
+  const std::size_t bytes = reader.info().layout.bytes();
+  std::vector<FrameStamp> stamps;
+  for (; memory.size() >= bytes; memory = memory.subspan(bytes)) {
+    const auto stamp = reader.read(memory.first(bytes));
+    if (!stamp) break;
+    stamps.push_back(*stamp);
   }
-};
+  return stamps;
+}
 
 std::vector<float> mean_frame(const stage::Run& run, const stage::Path& path,
                               const FrameLayout& wanted) {
@@ -58,11 +58,38 @@ std::vector<stage::Path> ImageStage::check(const stage::Path& output) const {
   return Tables::paths(make_chain(settings_, std::nullopt), output);
 }
 
+/// An operation costs from a tenth of a nanosecond a pixel to hundreds, so the chain is timed on
+/// the first frame's top rows. The GPU gains if the cores would take longer than its start and the
+/// files.
 bool ImageStage::gains_from_gpu(const stage::Run& run) const {
-  const ClipInfo clip = run.open(run.input())->info();
-  return static_cast<double>(clip.frames.value_or(0)) * pixel_count(clip.layout) *
-             settings_.ops.size() >
-         4e9;
+  constexpr int sample_pixels = 1 << 17;
+  constexpr double start_seconds = 0.6;
+  constexpr double file_bytes_a_second = 1.5e9;
+  const auto reader = run.open(run.input());
+  const FrameLayout& layout = reader->info().layout;
+  const auto frames = static_cast<double>(frames_to_expect(reader->info()));
+  if (frames * pixel_count(layout) < 16 * sample_pixels) return false;
+  std::vector<std::byte> frame(layout.bytes());
+  reader->read(frame);
+
+  const FrameLayout sample =
+      make_layout(layout.width, std::min(sample_pixels / layout.width, layout.height), layout.bits);
+  const auto even_field = [&](const stage::Path& path) {
+    return std::vector<float>(pixel_count(sample), path == settings_.dark ? 0 : 1);
+  };
+  const auto engine =
+      make_engine_({make_chain(settings_, Footage{layout.bits, even_field}), sample, 1, 1});
+  const auto time_sample = [&] {
+    const double before = engine->seconds().compute;
+    std::copy_n(frame.begin(), sample.bytes(), engine->memory(0).begin());
+    engine->process(0, 1);
+    return engine->seconds().compute - before;
+  };
+  // The first time includes loading the code.
+  const double core_seconds =
+      std::min(time_sample(), time_sample()) * frames * layout.height / sample.height;
+  return core_seconds / std::min(settings_.threads.value_or(core_count()), core_count()) >
+         start_seconds + frames * layout.bytes() / file_bytes_a_second;
 }
 
 void ImageStage::run(const stage::Run& run) {
@@ -74,42 +101,32 @@ void ImageStage::run(const stage::Run& run) {
   const Chain chain = make_chain(settings_, Footage{clip.layout.bits, mean_of});
   const auto writer = open_writer(run.output(), clip);
   Tables tables(chain, run.output(), clip.layout.width);
-  const auto engine = make_engine_({chain, clip.layout, settings_.threads});
+  const auto engine = make_engine_({chain, clip.layout, frames_to_expect(clip), settings_.threads});
 
-  const std::size_t frame_bytes = clip.layout.bytes();
-  const auto batch_frames = static_cast<int>(std::max<std::int64_t>(
-      1, std::min<std::int64_t>({static_cast<std::int64_t>(batch_bytes / frame_bytes), 4096,
-                                 clip.frames.value_or(4096)})));
-  std::array batches{Batch{engine->allocate(batch_frames)}, Batch{engine->allocate(batch_frames)}};
+  std::vector<std::vector<FrameStamp>> stamps(engine->batches());
+  std::vector<std::vector<Findings>> findings(engine->batches());
   std::int64_t written = 0;
-  const auto save = [&](const Batch& batch, const std::vector<Findings>& findings) {
-    for (std::size_t i = 0; i < batch.stamps.size(); ++i) {
-      writer->write(batch.stamps[i], &batch.memory[i * frame_bytes]);
-      tables.add(batch.stamps[i].number, findings[i]);
+  const auto read = [&](int batch) {
+    stamps[batch] = fill(engine->memory(batch), *reader);
+    return !stamps[batch].empty();
+  };
+  const auto process = [&](int batch) {
+    findings[batch] = engine->process(batch, static_cast<int>(stamps[batch].size()));
+  };
+  const auto save = [&](int batch) {
+    for (std::size_t i = 0; i < stamps[batch].size(); ++i) {
+      writer->write(stamps[batch][i], &engine->memory(batch)[i * clip.layout.bytes()]);
+      tables.add(stamps[batch][i].number, findings[batch][i]);
       run.progress(static_cast<double>(++written) / clip.frames.value_or(INT64_MAX));
     }
   };
-
-  // One batch is saved while the other is read and processed.
-  std::future<void> saving;
-  double compute_seconds = 0;
-  double with_transfers_seconds = 0;
-  for (int turn = 0;; turn = 1 - turn) {
-    const std::span<std::byte> frames = batches.at(turn).fill(*reader);
-    Engine::Result result = frames.empty() ? Engine::Result{} : engine->process(frames);
-    if (saving.valid()) saving.get();
-    if (frames.empty()) break;
-    compute_seconds += result.compute_seconds;
-    with_transfers_seconds += result.with_transfers_seconds;
-    saving = std::async(std::launch::async, save, std::cref(batches.at(turn)),
-                        std::move(result.findings));
-  }
+  Conveyor{engine->batches(), read, process, save}.run();
   if (written == 0) throw Error("{} holds no frames", run.input().native());
   writer->finish();
 
   run.report("frames", written);
   tables.finish(run);
-  run.report_times(compute_seconds, with_transfers_seconds);
+  run.report_times(engine->seconds().compute, engine->seconds().with_transfers);
   if (extension_of(run.output()) == ".png") run.report_preview(run.output());
 }
 

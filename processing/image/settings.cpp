@@ -31,7 +31,7 @@ void Settings::declare(const config::Section& section) {
   section.add("ops", ops, operation_list(), "What to do, in order: " + operation_forms() + ".");
   section.add("kernel", kernel,
               config::list(config::list(config::number(-1e6, 1e6), ""),
-                           "rows of numbers, such as [[1, 2, 1], [2, 4, 2], [1, 2, 1]]"),
+                           "a list of rows, such as [[1, 2, 1], [2, 4, 2], [1, 2, 1]]"),
               "The weights of the operation `kernel`.");
   section.add("dark", dark, config::path(),
               "An image or clip taken without light, whose mean the operation `dark` takes off.");

@@ -38,14 +38,18 @@ int any_size() { return 2 * pick(0, pick(0, 5) ? 5 : most_size / 2) + 1; }
 Clip processed(EngineMaker make, const Clip& clip, const Settings& settings, Footage footage = {}) {
   const Mat& first = clip.frames[0];
   const FrameLayout layout = make_layout(first.cols, first.rows, footage.bits = clip.bits);
-  const auto engine = make({make_chain(settings, footage), layout});
-  const auto memory = engine->allocate(static_cast<int>(clip.frames.size()));
-  Mat stack(first.rows * static_cast<int>(clip.frames.size()), first.cols, first.type(),
-            memory.data());
-  cv::vconcat(clip.frames, stack);
-  Clip result{clip.bits, {}, engine->process(memory).findings};
-  for (int top = 0; top < stack.rows; top += first.rows)
-    result.frames.push_back(stack.rowRange(top, top + first.rows).clone());
+  const auto engine = make({make_chain(settings, footage), layout, std::ssize(clip.frames)});
+  const std::span<std::byte> memory = engine->memory(0);
+  const std::size_t room = memory.size() / layout.bytes();
+  Clip result{clip.bits};
+  for (std::size_t done = 0; done < clip.frames.size(); done += room) {
+    const auto count = static_cast<int>(std::min(room, clip.frames.size() - done));
+    Mat stack(first.rows * count, first.cols, first.type(), memory.data());
+    cv::vconcat(&clip.frames[done], count, stack);
+    std::ranges::move(engine->process(0, count), std::back_inserter(result.findings));
+    for (int top = 0; top < stack.rows; top += first.rows)
+      result.frames.push_back(stack.rowRange(top, top + first.rows).clone());
+  }
   return result;
 }
 
@@ -87,14 +91,50 @@ TEST_P(Image, BlursAgreeWithOpenCv) {
     const Clip clip = random_clip(any_depth());
     const int size = any_size();
     const double sigma = pick(0, 1) * pick(3, 90) / 10.0;
-    const int median = std::min(size, clip.bits > 8 ? 5 : 11);
     agree(clip, op("gaussian", size, sigma), 0,
           [&](const Mat& in, Mat& out) { cv::GaussianBlur(in, out, {size, size}, sigma); });
     agree(clip, op("box", size), size > 5,
           [&](const Mat& in, Mat& out) { cv::blur(in, out, {size, size}); });
-    agree(clip, op("median", median), 0,
-          [&](const Mat& in, Mat& out) { cv::medianBlur(in, out, median); });
   });
+}
+
+void sorted_median(const Mat& in, Mat& out, int size) {
+  Mat padded;
+  cv::copyMakeBorder(in, padded, size / 2, size / 2, size / 2, size / 2, cv::BORDER_REPLICATE);
+  cv::Mat_<int> medians(in.size());
+  for (int y = 0; y < in.rows; ++y) {
+    for (int x = 0; x < in.cols; ++x) {
+      std::vector<int> window = padded({x, y, size, size}).clone().reshape(1, 1);
+      std::ranges::nth_element(window, window.begin() + size * size / 2);
+      medians(y, x) = window[size * size / 2];
+    }
+  }
+  out = medians;
+}
+
+TEST_P(Image, AMedianIsTheMiddleOfItsSortedWindow) {
+  expect_property([] {
+    Clip clip = random_clip(any_depth());
+    const int size = any_size();
+    const int most_width = 1 + 300'000 / (size * size * clip.frames[0].rows);
+    for (Mat& frame : clip.frames)
+      frame = frame.colRange(0, std::min(frame.cols, most_width)).clone();
+    agree(clip, op("median", size), 0,
+          [&](const Mat& in, Mat& out) { sorted_median(in, out, size); });
+  });
+}
+
+TEST_P(Image, WideMediansOfWordsAgreeWithOpenCvsOfBytes) {
+  const Mat bytes = scene({203, 171}, 8, 1);
+  for (const int size : {7, 9, 33, 127}) {
+    Mat wanted;
+    cv::medianBlur(bytes, wanted, size);
+    for (const int gain : {1, 16, 257}) {
+      const auto deepened = [&](const Mat& levels) { return Mat(cv::Mat_<ushort>(levels) * gain); };
+      const Clip result = processed(maker(), {16, {deepened(bytes)}}, op("median", size));
+      EXPECT_EQ(cv::norm(result.frames[0], deepened(wanted)), 0) << size << " " << gain;
+    }
+  }
 }
 
 TEST_P(Image, KernelsAgreeWithOpenCv) {

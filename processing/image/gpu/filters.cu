@@ -100,59 +100,6 @@ struct Extreme : Sum<Border::repeat> {
   __device__ int finish(const auto&, std::uint32_t best, int, int) const { return best; }
 };
 
-__device__ int least(int a, int b, int c) { return min(min(a, b), c); }
-__device__ int most(int a, int b, int c) { return max(max(a, b), c); }
-__device__ int middle(int a, int b, int c) { return max(min(a, b), min(max(a, b), c)); }
-
-/// The median is the middle of the rows' largest least, middle middle and least largest.
-struct MedianOf9 {
-  __device__ void operator()(const auto& s) const {
-    s.template each_window<3, Border::repeat>([&](auto w, int place) {
-      const auto over = [&](auto of_row, auto of_rows) {
-        return of_rows(of_row(w[0][0], w[0][1], w[0][2]), of_row(w[1][0], w[1][1], w[1][2]),
-                       of_row(w[2][0], w[2][1], w[2][2]));
-      };
-      s.to[place] = middle(over(least, most), over(middle, middle), over(most, least));
-    });
-  }
-};
-
-/// Finds the median bit by bit, by counting the pixels `at(row, column)` below a level.
-template <class Sample, class At>
-__device__ __forceinline__ int median_by_bits(int size, At at) {
-  int median = 0;
-#pragma unroll 1
-  for (int bit = 1 << (8 * sizeof(Sample) - 1); bit > 0; bit /= 2) {
-    int below = 0;
-    for (int i = 0; i < size; ++i)
-      for (int j = 0; j < size; ++j) below += at(i, j) < median + bit;
-    if (below <= size * size / 2) median += bit;
-  }
-  return median;
-}
-
-struct MedianOf25 {
-  template <class Sample>
-  __device__ void operator()(const Strip<Sample>& s) const {
-    s.template each_window<5, Border::repeat>([&](auto w, int place) {
-      s.to[place] = median_by_bits<Sample>(5, [&](int i, int j) { return w[i][j]; });
-    });
-  }
-};
-
-struct AnyMedian {
-  int size;
-
-  template <class Sample>
-  __device__ void operator()(const Strip<Sample>& s) const {
-    s.each([&](int row, int place) {
-      s.to[place] = median_by_bits<Sample>(size, [&](int i, int j) {
-        return s.template at<Border::repeat>(s.x + j - size / 2, s.top + row + i - size / 2);
-      });
-    });
-  }
-};
-
 template <bool IsThreeByThree>
 struct WeightedSum {
   int width, height;
@@ -207,12 +154,6 @@ void adaptive(const Pass& pass, const Adaptive& adaptive) {
 void morph(const Pass& pass, const Morph& morph) {
   if (morph.dilates) return fold_windows(pass, morph.size, Extreme<true>{});
   fold_windows(pass, morph.size, Extreme<false>{});
-}
-
-void median(const Pass& pass, const Median& median) {
-  if (median.size == 3) return launch(pass, MedianOf9{});
-  if (median.size == 5) return launch(pass, MedianOf25{});
-  launch(pass, AnyMedian{median.size});
 }
 
 void weighted(const Pass& pass, const Weighted& sum, const float* weights) {

@@ -26,9 +26,11 @@ void gaussian(const Pass& pass, int size, const std::uint32_t* taps);
 void box(const Pass& pass, const Box& box);
 void adaptive(const Pass& pass, const Adaptive& adaptive);
 void morph(const Pass& pass, const Morph& morph);
-void median(const Pass& pass, const Median& median);
 void weighted(const Pass& pass, const Weighted& sum, const float* weights);
 void gradient(const Pass& pass);
+
+// medians.cu
+void median(const Pass& pass, const Median& median);
 
 // levels.cu
 void threshold(const Pass& pass, int level);
