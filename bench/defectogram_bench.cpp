@@ -36,23 +36,19 @@ void filter(benchmark::State& state, Mode mode, FilterMaker make) try {
   state.SkipWithError(error.what());
 }
 
+BENCHMARK_CAPTURE(plain_loops, conservative, Mode::conservative)->Unit(benchmark::kMicrosecond);
+BENCHMARK_CAPTURE(plain_loops, four_pass, Mode::four_pass)->Unit(benchmark::kMicrosecond);
+
+void own_time(benchmark::internal::Benchmark* cases) {
+  cases->UseManualTime()->Unit(benchmark::kMicrosecond);
+}
+
+BENCHMARK_CAPTURE(filter, conservative_cpu, Mode::conservative, make_cpu_filter)->Apply(own_time);
+BENCHMARK_CAPTURE(filter, four_pass_cpu, Mode::four_pass, make_cpu_filter)->Apply(own_time);
+#ifdef CAMTRIG_CUDA
+BENCHMARK_CAPTURE(filter, conservative_gpu, Mode::conservative, make_gpu_filter)->Apply(own_time);
+BENCHMARK_CAPTURE(filter, four_pass_gpu, Mode::four_pass, make_gpu_filter)->Apply(own_time);
+#endif
+
 }  // namespace
 }  // namespace camtrig
-
-// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what is registered
-int main(int argc, char** argv) {
-  using namespace camtrig;
-  using benchmark::RegisterBenchmark;
-  for (const Mode mode : {Mode::conservative, Mode::four_pass}) {
-    const std::string name = mode == Mode::conservative ? "conservative/" : "four_pass/";
-    RegisterBenchmark((name + "plain").c_str(), plain_loops, mode);
-    RegisterBenchmark((name + "cpu").c_str(), filter, mode, make_cpu_filter)->UseManualTime();
-#ifdef CAMTRIG_CUDA
-    RegisterBenchmark((name + "gpu").c_str(), filter, mode, make_gpu_filter)->UseManualTime();
-#endif
-  }
-  benchmark::Initialize(&argc, argv);
-  benchmark::SetDefaultTimeUnit(benchmark::kMicrosecond);
-  benchmark::RunSpecifiedBenchmarks();
-}
-// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)

@@ -4,7 +4,7 @@ find_package(TIFF REQUIRED)
 camtrig_library(defectogram
   cpu_filter.cpp defectogram_stage.cpp echoes.cpp input.cpp long_image.cpp output.cpp picture.cpp
   raw_scan.cpp scan.cpp settings.cpp sweep.cpp text_matrix.cpp)
-target_link_libraries(camtrig_defectogram PUBLIC camtrig_stage PRIVATE PNG::PNG TIFF::TIFF)
+target_link_libraries(camtrig_defectogram PUBLIC camtrig_stage PRIVATE camtrig_parallel PNG::PNG TIFF::TIFF)
 set_source_files_properties(cpu_filter.cpp PROPERTIES COMPILE_OPTIONS -fopenmp-simd)
 
 if(CAMTRIG_CUDA)

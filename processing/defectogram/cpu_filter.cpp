@@ -1,21 +1,25 @@
 #include <vector>
 
 #include "processing/defectogram/passes.hpp"
+#include "processing/parallel/vectors.hpp"
 #include "processing/sdk/stopwatch.hpp"
 
 namespace camtrig::defectogram {
 namespace {
 
+template <class Vectors>
 struct Loops {
   static constexpr int lanes = long_window;
 
-  /// By value, so that the compiler knows that no store changes `passes`.
+  /// `passes` is copied, so that the compiler knows that no store changes it.
   template <Step S, class Passes>
-  [[gnu::flatten]] void each(const Passes passes, int width, int height) const {
-    for (int y = 0; y < height; ++y) {
+  void each(const Passes& passes, int width, int height) const {
+    Vectors::run([passes, width, height] {
+      for (int y = 0; y < height; ++y) {
 #pragma omp simd
-      for (int i = 0; i < width; ++i) passes.template step<S>(i, y);
-    }
+        for (int i = 0; i < width; ++i) passes.template step<S>(i, y);
+      }
+    });
   }
 };
 
@@ -32,8 +36,10 @@ class CpuFilter : public Filter {
 
   Result apply(int columns, int passes) override {
     const stage::Stopwatch watch;
-    run_passes(Loops{}, piece_, {input_.data(), output_.data(), limits_.data(), words_.data()},
-               columns, passes);
+    const Workspace space{input_.data(), output_.data(), limits_.data(), words_.data()};
+    with_vectors([&]<class Vectors>(Vectors) {
+      run_passes(Loops<Vectors>{}, piece_, space, columns, passes);
+    });
     const double seconds = watch.seconds();
     return {{output_.data(), piece_.bytes()}, seconds, seconds};
   }

@@ -4,6 +4,7 @@
 #include "processing/defectogram/output.hpp"
 #include "processing/defectogram/picture.hpp"
 #include "processing/defectogram/sweep.hpp"
+#include "processing/parallel/parallel.hpp"
 
 namespace camtrig::defectogram {
 namespace {
@@ -36,7 +37,10 @@ std::vector<Path> DefectogramStage::check(const Path& output) const {
 }
 
 bool DefectogramStage::gains_from_gpu(const stage::Run& run) const {
-  return is_regular_file(run.input()) && file_size(run.input()) > 500'000'000;
+  // About what a core filters while a GPU starts. The files keep no more than four busy.
+  constexpr std::uintmax_t bytes_a_core = 150'000'000;
+  return is_regular_file(run.input()) &&
+         file_size(run.input()) > bytes_a_core * std::min(core_count(), 4);
 }
 
 void DefectogramStage::run(const stage::Run& run) {
@@ -70,12 +74,12 @@ void DefectogramStage::run(const stage::Run& run) {
 
   run.report("rows", std::int64_t{shape.rows});
   run.report("columns", std::int64_t{shape.columns});
-  run.report("full_scale", input.full_scale * input.unit.value_or(1));
+  run.report("full_scale", input.full_scale * input.unit);
   run.report("kept", tally.kept);
   run.report("dropped", tally.samples - tally.kept);
   if (settings_.echoes)
-    run.report("echoes", write_echoes(filtered, settings_.mode, input.unit.value_or(1),
-                                      beside(output, echoes_ending)));
+    run.report("echoes",
+               write_echoes(filtered, settings_.mode, input.unit, beside(output, echoes_ending)));
   run.report_times(tally.compute_seconds, tally.with_transfers_seconds);
 }
 

@@ -28,40 +28,76 @@ Input read_frame(const stage::Run& run) {
   return {std::move(scan), static_cast<int>(layout.full_scale())};
 }
 
-/// Whole numbers stay as they are. Others are spread over 16 bits.
-Input read_text_matrix(const stage::Run& run, std::optional<double> full_scale) {
-  std::vector<double> values;
-  std::int64_t rows = 0;
-  double peak = 0;
-  bool whole = true;
-  for (TextMatrix text(run.input()); text.next_row(values); ++rows) {
-    run.stop_if_cancelled();
-    peak = std::max(peak, std::ranges::max(values));
-    whole =
-        whole && std::ranges::all_of(values, [](double each) { return each == std::floor(each); });
-  }
-  if (rows == 0) throw Error("{} holds no rows of numbers", run.input().native());
-  double top = whole || peak > 1 ? 255 : 1;
-  while (top < peak) top = 2 * top + 1;
-  top = full_scale.value_or(top);
+/// Whether they go 0, 1, 2 or 1, 2, 3 and on, for too long to be chance.
+bool count_up(std::span<const double> values) {
+  const auto is_no_step = [](double value, double next) { return next != value + 1; };
+  return values.size() >= 8 && values[0] <= 1 &&
+         std::ranges::adjacent_find(values, is_no_step) == values.end();
+}
 
-  const double largest = std::max(top, peak);
-  const bool is_scaled = !whole || largest > 65535;
-  const double unit = is_scaled ? largest / 65535 : 1;
-  Input input{Scan(run.scratch(), checked_shape(run.input(), rows, std::ssize(values),
-                                                is_scaled || largest > 255 ? 2 : 1)),
-              std::max(1, static_cast<int>(std::lround(top / unit)))};
-  if (is_scaled) input.unit = unit;
-  std::vector<std::uint16_t> levels(values.size());
+/// A text matrix's numbers, as doubles.
+struct Numbers {
+  Scan values;
+  double peak = 0;
+  bool are_whole = true;
+};
+
+Numbers read_numbers(const stage::Run& run) {
   TextMatrix text(run.input());
-  for (int y = 0; y < rows && text.next_row(values) && values.size() == levels.size(); ++y) {
-    run.stop_if_cancelled();
-    std::ranges::transform(values, levels.begin(),
-                           [&](double each) { return std::lround(each / unit); });
-    input.scan.write_levels(y, levels);
-  }
+  std::vector<double> row;
+  if (!text.next_row(row)) throw Error("{} holds no rows of numbers", run.input().native());
   if (text.lines_above() > 0)
     run.log(fmt::format("the matrix is taken to start at line {}", text.lines_above() + 1));
+  const bool numbers_columns = count_up(row);
+
+  Numbers numbers{
+      Scan(run.scratch(), checked_shape(run.input(), 1, std::ssize(row), sizeof(double)))};
+  std::vector<double> first_column;
+  do {
+    run.stop_if_cancelled();
+    const int y = static_cast<int>(first_column.size());
+    numbers.values.set_rows(checked_shape(run.input(), y + 1, std::ssize(row), 1).rows);
+    numbers.values.write(0, y, std::as_bytes(std::span(row)));
+    first_column.push_back(row[0]);
+    numbers.peak = std::max(numbers.peak, std::ranges::max(row));
+    numbers.are_whole =
+        numbers.are_whole && numbers.peak <= 65535 &&
+        std::ranges::all_of(row, [](double each) { return each == static_cast<int>(each); });
+  } while (text.next_row(row));
+  if (numbers_columns || count_up(first_column))
+    run.warn(
+        fmt::format("the first {} counts up, but is read as samples: if it holds row or column "
+                    "numbers, save the matrix without them",
+                    numbers_columns ? "row" : "column"));
+  return numbers;
+}
+
+/// Whole numbers up to 65535 stay as they are. Others are spread over 16 bits.
+Input read_text_matrix(const stage::Run& run, std::optional<double> full_scale) {
+  Numbers numbers = read_numbers(run);
+  double top = numbers.are_whole || numbers.peak > 1 ? 255 : 1;
+  while (top < numbers.peak) top = 2 * top + 1;
+  top = full_scale.value_or(top);
+
+  const double largest = std::max(top, numbers.peak);
+  const bool is_scaled = !numbers.are_whole || largest > 65535;
+  const double unit = is_scaled ? largest / 65535 : 1;
+  ScanShape shape = numbers.values.shape();
+  shape.sample_bytes = is_scaled || largest > 255 ? 2 : 1;
+  Input input{.scan = Scan(run.scratch(), shape),
+              .full_scale = std::max(1, static_cast<int>(std::lround(top / unit))),
+              .unit = unit};
+  std::vector<double> row(shape.columns);
+  std::vector<std::uint16_t> levels(shape.columns);
+  for (int y = 0; y < shape.rows; ++y) {
+    run.stop_if_cancelled();
+    numbers.values.read(0, y, std::as_writable_bytes(std::span(row)));
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): none is negative, and lround is a slow call
+    std::ranges::transform(row, levels.begin(),
+                           [&](double each) { return static_cast<int>(each / unit + 0.5); });
+    input.scan.write_levels(y, levels);
+  }
+  if (is_scaled) input.values = std::move(numbers.values);
   return input;
 }
 
@@ -95,7 +131,7 @@ Input read_levels(const stage::Run& run, const Settings& settings) {
 
 Input read_input(const stage::Run& run, const Settings& settings) {
   Input input = read_levels(run, settings);
-  if (!settings.full_scale || input.unit) return input;
+  if (!settings.full_scale || input.values) return input;
   if (*settings.full_scale < 1 || *settings.full_scale > (input.full_scale > 255 ? 65535 : 255))
     throw config::refusal("full_scale", fmt::to_string(*settings.full_scale),
                           "this scan's levels are whole numbers up to {}", input.full_scale);

@@ -11,8 +11,9 @@ namespace camtrig::defectogram {
 struct Input {
   Scan scan;
   int full_scale;  ///< In the scan's levels.
-  /// What one level stands for, if a text matrix had to be scaled to 16 bits.
-  std::optional<double> unit;
+  /// If a text matrix had to be scaled to 16 bits: its numbers, and what one level stands for.
+  std::optional<Scan> values;
+  double unit = 1;
 };
 
 /// Reads the run's input, whichever kind it is.

@@ -49,7 +49,7 @@ void read_stored(const File& file, std::uint64_t offset, bool swapped, std::span
 }
 
 std::optional<Input> read_pgm(const stage::Run& run) {
-  const File file(run.input(), O_RDONLY);
+  File file(run.input(), O_RDONLY);
   std::istringstream header(read_text(file, 0, 4096));
   const bool is_grey = header.ignore().get() == '5';
   std::array<std::uint32_t, 3> numbers{};
@@ -61,9 +61,14 @@ std::optional<Input> read_pgm(const stage::Run& run) {
   if (!header || is_a_frame(rows, columns)) return std::nullopt;
   if (!is_grey || most > 65535) throw not_plain(run.input());
   const std::uint64_t start = header.ignore().tellg();
-  return from_rows(run, rows, columns, std::max<int>(8, std::bit_width(most)), 1,
-                   [&, wide = most > 255](int y, std::span<std::byte> row) {
-                     read_stored(file, start + y * row.size(), wide, row);
+  if (most <= 255) {
+    const ScanShape shape = checked_shape(run.input(), rows, columns, 1);
+    expect_room_for(run.input(), start + rows * shape.row_bytes());
+    return Input{Scan(std::move(file), start, shape), 255};
+  }
+  return from_rows(run, rows, columns, std::bit_width(most), 1,
+                   [&](int y, std::span<std::byte> row) {
+                     read_stored(file, start + y * row.size(), true, row);
                    });
 }
 

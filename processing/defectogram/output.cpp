@@ -4,9 +4,9 @@
 
 #include "formats/extension.hpp"
 #include "formats/png_writer.hpp"
+#include "formats/raw_bytes.hpp"
 #include "formats/tiff_writer.hpp"
 #include "processing/defectogram/raw_scan.hpp"
-#include "processing/defectogram/text_matrix.hpp"
 #include "processing/sdk/text_file.hpp"
 
 namespace camtrig::defectogram {
@@ -15,34 +15,42 @@ namespace {
 void write_text_matrix(const stage::Run& run, const Input& input, const Scan& scan,
                        const stage::Path& path, char separator) {
   stage::TextFile file(path);
-  std::optional<TextMatrix> original;
-  if (input.unit) original.emplace(run.input());
-  std::vector<double> values;
+  std::vector<double> values(input.values ? scan.shape().columns : 0);
   for (int y = 0; y < scan.shape().rows; ++y) {
     run.stop_if_cancelled();
     const std::vector<std::uint16_t> levels = scan.levels(y);
-    if (original) original->next_row(values);
+    if (input.values) input.values->read(0, y, std::as_writable_bytes(std::span(values)));
     for (std::size_t x = 0; x < levels.size(); ++x) {
-      const char end = x + 1 < levels.size() ? separator : '\n';
-      if (original && levels[x] != 0)
-        file.print("{}{}", values.at(x), end);
+      if (levels[x] == 0)
+        file.put('0');
+      else if (input.values)
+        file.print("{}", values[x]);
       else
-        file.print("{}{}", levels[x], end);
+        file.print("{}", levels[x]);
+      file.put(x + 1 < levels.size() ? separator : '\n');
     }
   }
   file.flush();
 }
 
-void write_pgm(const ScanShape& shape, auto row, const stage::Path& path) {
-  stage::TextFile file(path);
-  file.print("P5\n{} {}\n{}\n", shape.columns, shape.rows, shape.sample_bytes == 1 ? 255 : 65535);
-  for (int y = 0; y < shape.rows; ++y) {
-    std::string bytes(reinterpret_cast<const char*>(row(y)), shape.row_bytes());
-    for (std::size_t i = 0; shape.sample_bytes == 2 && i < bytes.size(); i += 2)
-      std::swap(bytes[i], bytes[i + 1]);
-    file.print("{}", bytes);
-  }
-  file.flush();
+/// `row(y)` gives what follows the header.
+void write_rows(const stage::Path& path, const std::string& header, const ScanShape& shape,
+                auto row) {
+  const File file(path, O_WRONLY | O_CREAT | O_EXCL);
+  write_text(file, 0, header);
+  for (int y = 0; y < shape.rows; ++y)
+    file.write_at(header.size() + y * shape.row_bytes(), {row(y), shape.row_bytes()});
+}
+
+void write_pgm(const stage::Path& path, const ScanShape& shape, auto row) {
+  const bool is_wide = shape.sample_bytes == 2;
+  write_rows(path, fmt::format("P5\n{} {}\n{}\n", shape.columns, shape.rows, is_wide ? 65535 : 255),
+             shape, [&](int y) {
+               std::byte* bytes = row(y);
+               for (std::size_t i = 0; is_wide && i < shape.row_bytes(); i += 2)
+                 std::swap(bytes[i], bytes[i + 1]);
+               return bytes;
+             });
 }
 
 }  // namespace
@@ -73,10 +81,12 @@ void write_scan(const stage::Run& run, const Settings& settings, const Input& in
       for (int y = 0; y < shape.rows; ++y) tiff.append({row(y), bytes.size()});
       return tiff.finish();
     }
-    case Format::pgm: return write_pgm(shape, row, path);
+    case Format::pgm: return write_pgm(path, shape, row);
     case Format::csv: return write_text_matrix(run, input, scan, path, ',');
     case Format::text: return write_text_matrix(run, input, scan, path, '\t');
-    case Format::raw: return write_raw_scan(run, scan, path, settings.raw.order);
+    case Format::raw:
+      if (settings.raw.order == Settings::Raw::Order::rows) return write_rows(path, "", shape, row);
+      return write_by_columns(run, scan, path);
   }
 }
 

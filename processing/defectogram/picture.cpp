@@ -23,9 +23,12 @@ Colour colour(double red, double green, double blue) {
 std::vector<double> brightness(const Scan& scan, int y, int group, int full_scale) {
   const std::vector<std::uint16_t> levels = scan.levels(y);
   std::vector<double> peaks((levels.size() + group - 1) / group);
-  for (std::size_t x = 0; x < levels.size(); ++x)
-    peaks[x / group] = std::max<double>(peaks[x / group], levels[x]);
-  for (double& peak : peaks) peak = std::sqrt(std::min(peak / full_scale, 1.0));
+  std::span rest(levels);
+  for (double& peak : peaks) {
+    const auto some = rest.first(std::min<std::size_t>(group, rest.size()));
+    peak = std::sqrt(std::min(1.0 * std::ranges::max(some) / full_scale, 1.0));
+    rest = rest.subspan(some.size());
+  }
   return peaks;
 }
 

@@ -23,30 +23,46 @@ ScanShape shape_of(const File& file, const Settings::Raw& raw) {
   return checked_shape(file.path(), rows, columns, sample_bytes);
 }
 
-/// A rectangle of the scan that is all in one place in the file.
-struct Block {
-  int x, y, columns, rows;
-  std::uint64_t offset;
-  std::vector<std::byte> stored;  ///< Column by column.
+template <class Sample>
+void transpose(const Sample* from, int rows, int columns, Sample* to) {
+  constexpr int side = 64;  // Of the squares that it goes by, which stay in the cache.
+  for (int top = 0; top < rows; top += side)
+    for (int left = 0; left < columns; left += side)
+      for (int x = left; x < std::min(left + side, columns); ++x)
+        for (int y = top; y < std::min(top + side, rows); ++y)
+          to[x * rows + y] = from[y * columns + x];
+}
 
-  std::byte* at(int column, int row, int sample_bytes) {
-    return &stored[(static_cast<std::size_t>(column) * rows + row) * sample_bytes];
+/// Some columns of a scan, row by row and column by column.
+struct Block {
+  int x, columns, rows, sample_bytes;
+  std::vector<std::byte> by_rows;
+  std::vector<std::byte> by_columns;
+
+  std::uint64_t offset() const { return std::uint64_t{1} * x * rows * sample_bytes; }
+  std::span<std::byte> row(int y) {
+    return std::span(by_rows).subspan(y * columns * sample_bytes, columns * sample_bytes);
+  }
+  void turn_to_rows() { turn(by_columns.data(), columns, rows, by_rows.data()); }
+  void turn_to_columns() { turn(by_rows.data(), rows, columns, by_columns.data()); }
+
+  void turn(const std::byte* from, int height, int width, std::byte* to) const {
+    if (sample_bytes == 1) return transpose(from, height, width, to);
+    transpose(reinterpret_cast<const std::uint16_t*>(from), height, width,
+              reinterpret_cast<std::uint16_t*>(to));
   }
 };
 
-/// Calls `visit(block)` from the file's start to its end.
-void for_each_block(const stage::Run& run, const ScanShape& shape, Order order, auto visit) {
-  const int rows = order == Order::rows ? 1 : shape.rows;
-  const int at_once = (4 << 20) / rows;
-  Block block{};
-  for (int y = 0; y < shape.rows; y += rows) {
-    for (int x = 0; x < shape.columns; x += at_once) {
-      run.stop_if_cancelled();
-      const int columns = std::min(at_once, shape.columns - x);
-      block = {x, y, columns, rows, block.offset + block.stored.size(), std::move(block.stored)};
-      block.stored.resize(static_cast<std::size_t>(columns) * rows * shape.sample_bytes);
-      visit(block);
-    }
+/// Calls `visit(block)` from left to right.
+void for_each_block(const stage::Run& run, const ScanShape& shape, auto visit) {
+  const int at_once = (4 << 20) / shape.rows;
+  Block block{.rows = shape.rows, .sample_bytes = shape.sample_bytes};
+  for (; block.x < shape.columns; block.x += at_once) {
+    run.stop_if_cancelled();
+    block.columns = std::min(at_once, shape.columns - block.x);
+    block.by_rows.resize(std::size_t{1} * block.columns * block.rows * block.sample_bytes);
+    block.by_columns.resize(block.by_rows.size());
+    visit(block);
   }
 }
 
@@ -54,33 +70,26 @@ void for_each_block(const stage::Run& run, const ScanShape& shape, Order order, 
 
 Input read_raw_scan(const stage::Run& run, const Settings::Raw& raw) {
   if (!is_regular_file(run.input())) throw Error("{} is not a regular file", run.input().native());
-  const File file(run.input(), O_RDONLY);
-  Scan scan(run.scratch(), shape_of(file, raw));
-  const int size = scan.shape().sample_bytes;
-  for_each_block(run, scan.shape(), raw.order, [&](Block& block) {
-    file.read_at(raw.header + block.offset, block.stored);
-    if (block.rows == 1) return scan.write(block.x, block.y, block.stored);
-    std::vector<std::byte> row(block.columns * size);
-    for (int y = 0; y < block.rows; ++y) {
-      for (int x = 0; x < block.columns; ++x)
-        std::copy_n(block.at(x, y, size), size, &row[x * size]);
-      scan.write(block.x, y, row);
-    }
+  File file(run.input(), O_RDONLY);
+  const ScanShape shape = shape_of(file, raw);
+  const int full_scale = (1 << raw.bits) - 1;
+  if (raw.order == Order::rows) return {Scan(std::move(file), raw.header, shape), full_scale};
+
+  Scan scan(run.scratch(), shape);
+  for_each_block(run, shape, [&](Block& block) {
+    file.read_at(raw.header + block.offset(), block.by_columns);
+    block.turn_to_rows();
+    for (int y = 0; y < block.rows; ++y) scan.write(block.x, y, block.row(y));
   });
-  return {std::move(scan), (1 << raw.bits) - 1};
+  return {std::move(scan), full_scale};
 }
 
-void write_raw_scan(const stage::Run& run, const Scan& scan, const stage::Path& path, Order order) {
+void write_by_columns(const stage::Run& run, const Scan& scan, const stage::Path& path) {
   const File file(path, O_WRONLY | O_CREAT | O_EXCL);
-  const int size = scan.shape().sample_bytes;
-  for_each_block(run, scan.shape(), order, [&](Block& block) {
-    std::vector<std::byte> row(block.columns * size);
-    for (int y = 0; y < block.rows; ++y) {
-      scan.read(block.x, block.y + y, row);
-      for (int x = 0; x < block.columns; ++x)
-        std::copy_n(&row[x * size], size, block.at(x, y, size));
-    }
-    file.write_at(block.offset, block.stored);
+  for_each_block(run, scan.shape(), [&](Block& block) {
+    for (int y = 0; y < block.rows; ++y) scan.read(block.x, y, block.row(y));
+    block.turn_to_columns();
+    file.write_at(block.offset(), block.by_columns);
   });
 }
 

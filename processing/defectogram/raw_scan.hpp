@@ -7,7 +7,6 @@
 namespace camtrig::defectogram {
 
 Input read_raw_scan(const stage::Run& run, const Settings::Raw& raw);
-void write_raw_scan(const stage::Run& run, const Scan& scan, const stage::Path& path,
-                    Settings::Raw::Order order);
+void write_by_columns(const stage::Run& run, const Scan& scan, const stage::Path& path);
 
 }  // namespace camtrig::defectogram

@@ -25,8 +25,12 @@ Scan::Scan(const std::filesystem::path& folder, const ScanShape& shape)
   remove(file_.path());
 }
 
+Scan::Scan(File file, std::uint64_t start, const ScanShape& shape)
+    : shape_(shape), file_(std::move(file)), start_(start) {}
+
 void Scan::read(int x, int y, std::span<std::byte> bytes) const {
-  file_.read_at(offset(x, y), bytes);
+  if (file_.read_at(offset(x, y), bytes) < bytes.size())
+    throw Error("{} is truncated: it ends before its last row", file_.path().native());
 }
 
 void Scan::write(int x, int y, std::span<const std::byte> bytes) const {
@@ -51,7 +55,7 @@ void Scan::write_levels(int y, std::span<const std::uint16_t> levels) const {
 }
 
 std::uint64_t Scan::offset(int x, int y) const {
-  return y * shape_.row_bytes() + static_cast<std::uint64_t>(x) * shape_.sample_bytes;
+  return start_ + y * shape_.row_bytes() + static_cast<std::uint64_t>(x) * shape_.sample_bytes;
 }
 
 }  // namespace camtrig::defectogram

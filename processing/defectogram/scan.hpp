@@ -26,8 +26,11 @@ ScanShape checked_shape(const std::filesystem::path& source, std::int64_t rows,
 class Scan {
  public:
   Scan(const std::filesystem::path& folder, const ScanShape& shape);
+  /// Or one that already lies so in `file`, from `start` on.
+  Scan(File file, std::uint64_t start, const ScanShape& shape);
 
   const ScanShape& shape() const { return shape_; }
+  void set_rows(int rows) { shape_.rows = rows; }
 
   /// Bytes of row `y`, from column `x` on.
   void read(int x, int y, std::span<std::byte> bytes) const;
@@ -42,6 +45,7 @@ class Scan {
 
   ScanShape shape_;
   File file_;
+  std::uint64_t start_ = 0;
 };
 
 }  // namespace camtrig::defectogram

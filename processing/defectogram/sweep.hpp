@@ -13,7 +13,7 @@ struct Sweep {
   Mode mode;
   int full_scale;
   std::function<void(double done)> progress;
-  std::size_t piece_bytes = 8 << 20;  ///< No result depends on it.
+  std::size_t piece_bytes = 3 << 20;  ///< No result depends on it.
 };
 
 struct Tally {
@@ -22,9 +22,12 @@ struct Tally {
   int peak = 0;
   double compute_seconds = 0;
   double with_transfers_seconds = 0;
+
+  void add(const Tally& more);
 };
 
-/// Filters a scan of any length piece by piece. `results` get the last passes, one each.
+/// Filters a scan of any length piece by piece, several at once. `results` get the last passes, one
+/// each.
 Tally filter_scan(const Sweep& sweep, const Scan& scan, std::span<const Scan> results);
 
 }  // namespace camtrig::defectogram

@@ -4,17 +4,24 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <numeric>
 #include <optional>
+#include <utility>
+
+#include "formats/raw_bytes.hpp"
 
 namespace camtrig::defectogram {
 namespace {
 
-constexpr int end_of_file = std::char_traits<char>::eof();
+bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
 std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view padding = " \t\"\x1a";
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(padding)));
-  return text.substr(0, text.find_last_not_of(padding) + 1);
+  const auto is_padding = [](char each) {
+    return each == ' ' || each == '\t' || each == '"' || each == '\x1a';
+  };
+  while (!text.empty() && is_padding(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_padding(text.back())) text.remove_suffix(1);
+  return text;
 }
 
 /// A comma that is left in a cell is a decimal one.
@@ -30,15 +37,12 @@ std::optional<double> number_in(std::string_view cell) {
 
 }  // namespace
 
-TextMatrix::TextMatrix(std::filesystem::path path) : path_(std::move(path)), file_(path_) {
-  if (!file_) throw Error("cannot open {}: {}", path_.native(), errno_text());
-  std::string mark(3, '\0');
-  file_.read(mark.data(), 3);
+TextMatrix::TextMatrix(const std::filesystem::path& path) : file_(open_to_stream(path)) {
+  const std::string mark = read_text(file_, 0, 3);
   if (mark.starts_with("\xff\xfe")) encoding_ = Encoding::low_first;
   if (mark.starts_with("\xfe\xff")) encoding_ = Encoding::high_first;
-  const int utf8_mark = mark == "\xef\xbb\xbf" ? 3 : 0;
-  file_.clear();
-  file_.seekg(encoding_ == Encoding::bytes ? utf8_mark : 2);
+  if (encoding_ != Encoding::bytes) offset_ = 2;
+  if (mark == "\xef\xbb\xbf") offset_ = 3;
 }
 
 bool TextMatrix::next_row(std::vector<double>& values) {
@@ -62,28 +66,41 @@ bool TextMatrix::next_row(std::vector<double>& values) {
     throw Error(
         "{}:{}: this row has {} numbers, and the first has {}. Save only the matrix, with no empty "
         "cells and no row or column numbers",
-        path_.native(), line_number_, cells_.size(), columns_);
+        file_.path().native(), line_number_, cells_.size(), columns_);
   return true;
 }
 
 /// Numbers are ASCII, so UTF-16 needs no more decoding than this.
-int TextMatrix::next_letter() {
-  const int first = file_.rdbuf()->sbumpc();
-  if (encoding_ == Encoding::bytes || first == end_of_file) return first;
-  const int second = file_.rdbuf()->sbumpc();
-  const int unit = encoding_ == Encoding::low_first ? second * 256 + first : first * 256 + second;
-  return unit < 128 ? unit : '?';
+bool TextMatrix::read_more() {
+  block_ = read_text(file_, offset_, 1 << 16);
+  offset_ += block_.size();
+  if (encoding_ != Encoding::bytes) {
+    const std::size_t low = encoding_ == Encoding::low_first ? 0 : 1;
+    for (std::size_t i = 0; i < block_.size() / 2; ++i)
+      block_[i] = block_[2 * i + 1 - low] == 0 && (block_[2 * i + low] & 0x80) == 0
+                      ? block_[2 * i + low]
+                      : '?';
+    block_.resize(block_.size() / 2);
+  }
+  unread_ = block_;
+  return !unread_.empty();
 }
 
 bool TextMatrix::next_line() {
   line_.clear();
   ++line_number_;
-  int letter = next_letter();
-  if (after_return_ && letter == '\n') letter = next_letter();
-  for (; letter != end_of_file && letter != '\n' && letter != '\r'; letter = next_letter())
-    line_ += static_cast<char>(letter);
-  after_return_ = letter == '\r';
-  return letter != end_of_file || !line_.empty();
+  while (!unread_.empty() || read_more()) {
+    if (std::exchange(after_return_, false) && unread_[0] == '\n') unread_.remove_prefix(1);
+    const auto* end =
+        std::ranges::find_if(unread_, [](char each) { return each == '\n' || each == '\r'; });
+    line_.append(unread_.begin(), end);
+    unread_ = {end, unread_.end()};
+    if (unread_.empty()) continue;
+    after_return_ = unread_[0] == '\r';
+    unread_.remove_prefix(1);
+    return true;
+  }
+  return !line_.empty();
 }
 
 void TextMatrix::split_line() {
@@ -94,7 +111,8 @@ void TextMatrix::split_line() {
   cells_.clear();
   indent_ = 0;
   for (std::size_t start = 0; start < line_.size();) {
-    const std::size_t end = std::min(line_.find(separator, start), line_.size());
+    const std::size_t end =
+        std::find(line_.begin() + start, line_.end(), separator) - line_.begin();
     const std::string_view cell = trimmed(std::string_view(line_).substr(start, end - start));
     if (!cell.empty() || (separator != ' ' && !cells_.empty()))
       cells_.push_back(cell);
@@ -117,16 +135,19 @@ bool TextMatrix::is_title() const {
 }
 
 double TextMatrix::value_of(std::string_view cell, std::size_t column) {
+  const std::size_t mark = std::ranges::find_if_not(cell, is_digit) - cell.begin();
+  if (mark == cell.size() && mark > 0 && mark < 10) {
+    (mark <= 3 ? has_short_whole_ : is_ungrouped_) = true;
+    return std::accumulate(cell.begin(), cell.end(), 0,
+                           [](int sum, char digit) { return 10 * sum + (digit - '0'); });
+  }
   const std::optional<double> value = number_in(cell);
   if (!value || !std::isfinite(*value) || *value < 0)
     throw Error("{}:{}: column {} holds \"{:.40}\", and a sample is a number from 0 up. Save {}",
-                path_.native(), line_number_, column, cell,
+                file_.path().native(), line_number_, column, cell,
                 value < 0 && value ? "the echoes' envelope, not the signed signal"
                                    : "only the matrix, with 0 for a missing sample");
-  const std::size_t mark = cell.find_first_not_of("0123456789");
-  if (mark == std::string::npos && cell.size() <= 3)
-    has_short_whole_ = true;
-  else if (mark > 2 || cell.size() != mark + 4 || *value < 1 || *value > 65.535)
+  if (mark > 2 || cell.size() != mark + 4 || *value < 1 || *value > 65.535)
     is_ungrouped_ = true;
   else
     maybe_grouped_ = cell;
@@ -138,7 +159,7 @@ void TextMatrix::expect_plain_numbers() const {
     throw Error(
         "{}: {} may be a fraction or thousands. Save the numbers without a thousands separator, or "
         "with the same decimals in every cell",
-        path_.native(), maybe_grouped_);
+        file_.path().native(), maybe_grouped_);
 }
 
 }  // namespace camtrig::defectogram

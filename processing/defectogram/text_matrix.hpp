@@ -1,12 +1,12 @@
 #pragma once
 
 #include <filesystem>
-#include <fstream>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/error.hpp"
+#include "core/file.hpp"
 
 namespace camtrig::defectogram {
 
@@ -14,7 +14,7 @@ namespace camtrig::defectogram {
 /// titles above the numbers and empty columns around them are passed over.
 class TextMatrix {
  public:
-  explicit TextMatrix(std::filesystem::path path);
+  explicit TextMatrix(const std::filesystem::path& path);
 
   /// False at the end. Throws Error, naming the line, unless it is as many numbers from 0 up as in
   /// the first row.
@@ -23,16 +23,18 @@ class TextMatrix {
   std::int64_t lines_above() const { return lines_above_; }
 
  private:
-  int next_letter();
+  bool read_more();
   bool next_line();
   void split_line();
   bool is_title() const;
   double value_of(std::string_view cell, std::size_t column);
   void expect_plain_numbers() const;
 
-  std::filesystem::path path_;
-  std::ifstream file_;
+  File file_;
+  std::uint64_t offset_ = 0;
   enum class Encoding : std::uint8_t { bytes, low_first, high_first } encoding_ = Encoding::bytes;
+  std::string block_;
+  std::string_view unread_;  ///< Of the block.
   bool after_return_ = false;
 
   std::string line_;

@@ -16,10 +16,15 @@ class TextFile {
   template <class... Args>
   void print(fmt::format_string<Args...> text, Args&&... args) {
     fmt::format_to(fmt::appender(pending_), text, std::forward<Args>(args)...);
-    if (pending_.size() > 1 << 16) flush();
+    if (pending_.size() > most_pending) flush();
   }
 
-  /// Must follow the last `print`.
+  void put(char letter) {
+    pending_.push_back(letter);
+    if (pending_.size() > most_pending) flush();
+  }
+
+  /// Must follow the last text.
   void flush() {
     file_.write_at(written_, std::as_bytes(std::span(pending_.data(), pending_.size())));
     written_ += pending_.size();
@@ -27,6 +32,8 @@ class TextFile {
   }
 
  private:
+  static constexpr std::size_t most_pending = 1 << 16;
+
   File file_;
   fmt::memory_buffer pending_;
   std::uint64_t written_ = 0;

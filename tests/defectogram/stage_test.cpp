@@ -62,6 +62,31 @@ TEST_F(ScanFiles, TextIsReadAsSpreadsheetsAndMatlabSaveIt) {
     EXPECT_EQ(filtered_text(text), "40,0,0,0\n0,50,0,0\n0,0,60,0\n") << text;
 }
 
+TEST_F(ScanFiles, LongTextIsReadInEachEncoding) {
+  const Matrix scan = Rail(400, 3).scan;
+  const auto text_of = [](const Matrix& matrix, const char* line_end) {
+    std::string text;
+    for (auto row = matrix.values.begin(); row != matrix.values.end(); row += matrix.columns)
+      text += fmt::format("{}{}", fmt::join(row, row + matrix.columns, ","), line_end);
+    return text;
+  };
+  std::string utf16 = "\xfe\xff";
+  for (const char letter : text_of(scan, "\r\n")) utf16 += {'\0', letter};
+  const std::string wanted = text_of(plain_filter(scan, Mode::conservative), "\n");
+  for (const std::string& text : {text_of(scan, "\r"), utf16})
+    EXPECT_TRUE(filtered_text(text) == wanted);
+}
+
+TEST_F(ScanFiles, RowOrColumnNumbersGetAWarning) {
+  const std::map<std::string, std::string> warnings{
+      {"0,1,2,3,4,5,6,7\n9,9,9,9,9,9,9,9\n", "first row counts up"},
+      {"1 9\n2 9\n3 9\n4 9\n5 9\n6 9\n7 9\n8 9\n", "first column counts up"}};
+  for (const auto& [text, warning] : warnings) {
+    write_file(dir / "in.txt", text);
+    EXPECT_THAT(run(camtrig(filter("in.txt", "out.csv"))).err, HasSubstr(warning));
+  }
+}
+
 TEST_F(ScanFiles, KeptFractionsComeOutAsTheyWentIn) {
   EXPECT_EQ(filtered_text("0,123456789;0,5;0,25;0\n0;0;0;0,9\n0;0;0;0\n0;0;0;0\n0,8;0;0;0\n"),
             "0.123456789,0.5,0.25,0\n0,0,0,0\n0,0,0,0\n0,0,0,0\n0,0,0,0\n");
