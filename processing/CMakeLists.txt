@@ -16,7 +16,7 @@ function(camtrig_stage_module target file sources libraries)
   target_link_libraries(${target} PRIVATE camtrig_stage ${libraries})
   target_link_options(${target} PRIVATE LINKER:--no-undefined)
   set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${file}
-    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/camtrig INSTALL_RPATH_USE_LINK_PATH ON)
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/camtrig BUILD_WITH_INSTALL_RPATH ON)
   install(TARGETS ${target} LIBRARY DESTINATION lib/camtrig)
   add_dependencies(stages ${target})
 endfunction()
@@ -29,6 +29,7 @@ function(camtrig_stage name)
   if(CAMTRIG_CUDA AND arg_GPU_SOURCES)
     camtrig_stage_module(${name}_gpu_stage ${name}.gpu "${arg_GPU_SOURCES}"
       "${arg_GPU_LIBRARIES};camtrig_gpu_runtime")
+    set_target_properties(${name}_gpu_stage PROPERTIES INSTALL_RPATH ${CUDAToolkit_LIBRARY_DIR})
   endif()
 endfunction()
 

@@ -3,7 +3,10 @@
 #include <fcntl.h>
 #include <spdlog/spdlog.h>
 #include <sys/file.h>
+#include <sys/xattr.h>
+#include <unistd.h>
 
+#include <array>
 #include <boost/algorithm/string/replace.hpp>
 #include <set>
 
@@ -32,13 +35,35 @@ std::string series_of(const Path& file) {
   return series;
 }
 
-void sync(const Path& path) { File(path, O_RDONLY).sync(); }
+// Each file of a folder of results bears a mark, which holds only until it is renamed or changed.
+constexpr auto mark_name = "user.camtrig";
 
-/// The disk is first given all of it, since waiting for each file in turn is far slower.
+std::string mark_for(const Path& file) {
+  return fmt::format("{} {} {}", file.filename().native(), file_size(file),
+                     last_write_time(file).time_since_epoch().count());
+}
+
+/// A disk that keeps no marks leaves the file to pass for the user's.
+void mark(const Path& file) {
+  const std::string text = mark_for(file);
+  lsetxattr(file.c_str(), mark_name, text.data(), text.size(), 0);
+}
+
+bool is_marked(const Path& file) {
+  std::array<char, 512> text{};
+  return lgetxattr(file.c_str(), mark_name, text.data(), text.size() - 1) > 0 &&
+         text.data() == mark_for(file);
+}
+
+void sync_one(const Path& path) { File(path, O_RDONLY).sync(); }
+
+/// Waiting for each of many files takes far longer than waiting once for their whole disk.
 void sync_all_in(const Path& folder) {
-  for (const Path& path : fs::recursive_directory_iterator(folder))
-    sync_file_range(File(path, O_RDONLY).descriptor(), 0, 0, SYNC_FILE_RANGE_WRITE);
-  for (const Path& path : fs::recursive_directory_iterator(folder)) sync(path);
+  const std::vector<Path> paths(fs::recursive_directory_iterator(folder), {});
+  if (paths.size() <= 32)
+    std::ranges::for_each(paths, sync_one);
+  else if (syncfs(File(folder, O_RDONLY).descriptor()) != 0)
+    throw Error("cannot write the result to the disk: {}", errno_text());
 }
 
 void create_folders(const Path& path) {
@@ -51,6 +76,7 @@ void create_folders(const Path& path) {
 
 struct Staging::Steps {
   std::vector<Path> removals;
+  std::vector<Path> strays;  ///< Named like the result's files, but not known to be a run's.
   std::vector<std::pair<Path, Path>> moves;
 };
 
@@ -123,12 +149,12 @@ void Staging::plan(const Path& draft, const Path& target, Steps& steps) const {
     series.insert(series_of(entry));
   }
   // The last frames of a longer, earlier result would pass for part of this one.
-  for (const Path& old : entries_of(target))
-    if (series.contains(series_of(old)) && !is_there(draft / old.filename()) &&
-        !is_directory(old)) {
-      expect_replaceable(old);
-      steps.removals.push_back(old);
-    }
+  for (const Path& old : entries_of(target)) {
+    if (!series.contains(series_of(old)) || is_there(draft / old.filename()) || is_directory(old))
+      continue;
+    expect_replaceable(old);
+    (is_marked(old) ? steps.removals : steps.strays).push_back(old);
+  }
 }
 
 std::vector<Path> Staging::publish() const {
@@ -136,6 +162,8 @@ std::vector<Path> Staging::publish() const {
   std::vector<Path> targets{main_};
   for (const Path& draft : entries_of(drafts()))
     if (draft != draft_of(main_)) targets.push_back(main_.parent_path() / draft.filename());
+  for (const Path& file : fs::recursive_directory_iterator(drafts()))
+    if (file.parent_path() != drafts() && is_regular_file(file)) mark(file);
   sync_all_in(drafts());
 
   Steps steps;
@@ -146,11 +174,16 @@ std::vector<Path> Staging::publish() const {
   if (!steps.removals.empty())
     spdlog::info("removed what was left of the earlier result: {} and {} more",
                  steps.removals[0].native(), steps.removals.size() - 1);
+  if (!steps.strays.empty())
+    spdlog::warn(
+        "{} and {} more are named like the result's files but are no part of it, and are left as "
+        "they are",
+        steps.strays[0].native(), steps.strays.size() - 1);
   for (const auto& [draft, target] : steps.moves) {
     rename(draft, target);
     folders.insert(target.parent_path());
   }
-  for (const Path& folder : folders) sync(folder);
+  for (const Path& folder : folders) sync_one(folder);
   return targets;
 }
 

@@ -1,16 +1,19 @@
 #include "processing/host/worker.hpp"
 
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <csignal>
 #include <cstring>
 #include <nlohmann/json.hpp>
 #include <optional>
-#include <thread>
 
+#include "core/file.hpp"
 #include "processing/sdk/c_errors.hpp"
 
 namespace camtrig::stage {
@@ -21,6 +24,7 @@ using Clock = std::chrono::steady_clock;
 
 /// How long a cancelled stage may take to end by itself.
 constexpr auto grace = 2s;
+constexpr int watch_every_ms = 20;
 
 /// Only the pages that an answer fills take up memory.
 struct Mailbox {
@@ -66,6 +70,8 @@ std::unique_ptr<Mailbox, Unmap> make_mailbox() {
 /// Returns the status of `worker` once it has ended.
 int await(pid_t worker, Pulse& pulse, const Watcher& watcher) {
   std::optional<Clock::time_point> deadline;
+  const Descriptor process(static_cast<int>(syscall(SYS_pidfd_open, worker, 0)));
+  pollfd ended{process.get(), POLLIN};
   int status = 0;
   while (waitpid(worker, &status, WNOHANG) == 0) {
     if (!deadline && !watcher(pulse.done)) {
@@ -73,7 +79,7 @@ int await(pid_t worker, Pulse& pulse, const Watcher& watcher) {
       deadline = Clock::now() + grace;
     }
     if (deadline && Clock::now() > *deadline) kill(worker, SIGKILL);
-    std::this_thread::sleep_for(4ms);
+    poll(&ended, 1, watch_every_ms);
   }
   return status;
 }

@@ -1,6 +1,6 @@
 camtrig_tests(stages SOURCES catalogue_test.cpp output_test.cpp package_test.cpp run_test.cpp
   LIBRARIES camtrig_core nlohmann_json::nlohmann_json)
-add_dependencies(stages_tests camtrig)
+add_dependencies(stages_tests camtrig fpm_stage)
 target_include_directories(stages_tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(stages_tests PRIVATE
   CAMTRIG_SOURCE="${PROJECT_SOURCE_DIR}" CAMTRIG_BUILD="${PROJECT_BINARY_DIR}")

@@ -44,12 +44,17 @@ TEST(Output, NoInputIsEverReplaced) {
 TEST(Output, ForceReplacesAFoldersEarlierResultAndNothingElse) {
   const TempDir dir;
   create_directory(dir / "o");
-  answer(faulty(dir / "o"), {"files=12"});
+  answer(faulty(dir / "o"), {"files=40"});
   write_file(dir / "o/part_7", "kept");
+  write_file(dir / "o/part_50", "the user's own");
+  write_file(dir / "o/part_05", "retouched");
+  rename(dir / "o/part_06", dir / "o/part_60");
   expect_refusal(camtrig(faulty(dir / "o"), {"files=2"}), 1, "--force");
   expect_refusal(camtrig(faulty(dir / "o", {"--force"}), {"text=a file"}), 1, "did not write");
-  answer(faulty(dir / "o/.", {"--force"}), {"files=2", "text=new"});
-  EXPECT_EQ(names_in(dir / "o"), (Names{"part_7", "part_00", "part_01"}));
+  EXPECT_THAT(run(camtrig(faulty(dir / "o/.", {"--force"}), {"files=2", "text=new"})).err,
+              HasSubstr("part_05 and 2 more are named like"));
+  EXPECT_EQ(names_in(dir / "o"),
+            (Names{"part_7", "part_00", "part_01", "part_05", "part_50", "part_60"}));
   EXPECT_EQ(read_file(dir / "o/part_00"), "new");
 }
 
