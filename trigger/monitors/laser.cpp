@@ -209,7 +209,6 @@ Rule LaserSettings::make_rule(const RuleContext& context) const {
   const Region& region = context.region;
   const bool horizontal = orientation == Orientation::horizontal;
   const LaserReporter reporter{.region = region,
-
                                .horizontal = horizontal,
                                .choice = run,
                                .automatic = !threshold,

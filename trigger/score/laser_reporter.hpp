@@ -28,7 +28,6 @@ struct LaserReporter {
   static constexpr int words_per_point = sizeof(LinePoint) / sizeof(std::uint32_t);
 
   Region region;
-
   bool horizontal;
   RunChoice choice;
   bool automatic;  ///< Whether each part finds its own threshold, or takes `fixed_threshold`.
@@ -118,24 +117,35 @@ struct LaserReporter {
     return {top > glint ? base + greatest((top - base) / 7, full_scale / 16) : top, glint};
   }
 
+  using Levels = std::array<std::uint32_t, tile_side>;
+
   /// A profile's pixels in one tile, with 0 for those that do not count.
-  CAMTRIG_HOST_DEVICE std::array<std::uint32_t, tile_side> levels_in(const Evidence& frame,
-                                                                     int tile, int profile,
-                                                                     int start) const {
+  CAMTRIG_HOST_DEVICE Levels levels_in(const Evidence& frame, int tile, int profile,
+                                       int start) const {
     const Region area = upright();
     const Coverage coverage = mask == nullptr ? whole_tile : mask[tile];
-    std::array<std::uint32_t, tile_side> levels;
+    const bool all_count =
+        coverage == whole_tile && start >= area.y && start + tile_side <= area.bottom();
+    Levels levels;
     with_packing(frame.layout.packing, [&](auto known) {
-      for (int i = 0; i < tile_side; ++i) {
-        // Loading regardless, from inside the region, lets all eight loads overlap.
-        const int along = least(greatest(start + i, area.y), area.bottom() - 1);
-        const int x = horizontal ? profile : along;
-        const int y = horizontal ? along : profile;
-        const std::uint32_t stored =
-            load_pixel<known.value>(frame.pixels + frame.layout.stride * y, x);
-        const bool counts = along == start + i &&
-                            (coverage >> (y % tile_side * tile_side + x % tile_side) & 1) != 0;
-        levels[i] = counts ? least(stored, frame.layout.full_scale()) : 0;
+      const auto level = [&](int x, int y) {
+        return least(load_pixel<known.value>(frame.pixels + frame.layout.stride * y, x),
+                     frame.layout.full_scale());
+      };
+      if (all_count && horizontal) {
+        for (int i = 0; i < tile_side; ++i) levels[i] = level(profile, start + i);
+      } else if (all_count) {
+        for (int i = 0; i < tile_side; ++i) levels[i] = level(start + i, profile);
+      } else {
+        for (int i = 0; i < tile_side; ++i) {
+          // Loading regardless, from inside the region, lets all eight loads overlap.
+          const int along = least(greatest(start + i, area.y), area.bottom() - 1);
+          const int x = horizontal ? profile : along;
+          const int y = horizontal ? along : profile;
+          const bool counts = along == start + i &&
+                              (coverage >> (y % tile_side * tile_side + x % tile_side) & 1) != 0;
+          levels[i] = level(x, y) * counts;
+        }
       }
     });
     return levels;
@@ -160,7 +170,12 @@ struct LaserReporter {
         continue;
       }
       int position = (tiles_under(upright()).y + along) * tile_side;
-      for (const std::uint32_t seen : levels_in(frame, tile, profile, position)) {
+      const Levels levels = levels_in(frame, tile, profile, position);
+      // Most of a lit room is in runs that are already too wide, of which only the end matters.
+      if (run.width > max_width &&
+          reduce<Solo>({0, tile_side}, ~0U, Least{}, [&](int i) { return levels[i]; }) > threshold)
+        continue;
+      for (const std::uint32_t seen : levels) {
         if (seen > threshold) {
           run = {run.moment + std::uint64_t{seen - threshold} * position,
                  run.weight + seen - threshold, greatest(run.peak, seen), run.width + 1};
