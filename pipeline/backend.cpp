@@ -1,10 +1,9 @@
 #include "pipeline/backend.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <mutex>
 
+#include "core/cores.hpp"
 #include "gpu/gpu_analyser.hpp"
 #include "pipeline/takeover.hpp"
 #include "trigger/cpu/cpu_analyser.hpp"
@@ -37,9 +36,7 @@ bool is_small(const SourceInfo& source, int threads) {
 
 /// Leaves a core each to the source and the recorder, where there are that many.
 int usual_threads() {
-  cpu_set_t allowed;
-  sched_getaffinity(0, sizeof allowed, &allowed);
-  const int cores = CPU_COUNT(&allowed);
+  const int cores = usable_cores();
   return std::clamp(cores - 2, std::min(cores, 2), 16);
 }
 
