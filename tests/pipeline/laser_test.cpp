@@ -88,6 +88,23 @@ TEST(Laser, TakesTheRunThatItIsToldToAndNoneThatIsMasked) {
   EXPECT_EQ(position(RunChoice::first, {{0, 0, 20, 4}}), 40);
 }
 
+TEST(Laser, FindsALineThatOneDarkPixelPartsFromALitWall) {
+  expect_property([] {
+    const bool vertical = pick(0, 1) == 1;
+    const int wall_end = pick(11, 60);
+    Script script{.layout = make_layout(70, 70, 8), .frames = 1};
+    paint_with(script, [&](FrameNumber /*frame*/, int x, int y) {
+      const int past_wall = (vertical ? x : y) - wall_end;
+      return past_wall == 0 || past_wall > 3 ? 0 : 200;
+    });
+    const LaserSettings laser{
+        .orientation = vertical ? Orientation::vertical : Orientation::horizontal,
+        .threshold = 100,
+        .max_width = 10};
+    RC_ASSERT(watch({"l", laser}, script).readings[0].at("position") == wall_end + 2);
+  });
+}
+
 /// A level line that lies 2 pixels lower from frame 20, has a bump in 30 and a gap in 40, and is
 /// off in 50.
 Script eventful_line() {
