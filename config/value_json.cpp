@@ -29,8 +29,10 @@ Json as_json(const Value& value) {
 // NOLINTEND(misc-no-recursion)
 
 Json as_json(const Values& values) {
-  Json object = Json::object();
-  for (const auto& [key, value] : values) object[key] = as_json(value);
+  // Indexing would search all earlier keys.
+  Json::object_t object;
+  object.reserve(values.size());
+  for (const auto& [key, value] : values) object.emplace_back(key, as_json(value));
   return object;
 }
 

@@ -53,7 +53,8 @@ int run(int argc, char** argv) {
     const CLI::App& parent = app.get_subcommands().empty() ? app : *app.get_subcommands().front();
     if (parent.get_require_subcommand_min() == 0 || !parent.get_subcommands().empty())
       return refuse(error);
-    if (const std::vector<std::string> words = parent.remaining(); !words.empty())
+    if (const std::vector<std::string> words = parent.remaining();
+        !words.empty() && !words.front().starts_with('-'))
       throw UsageError("there is no command {:.200}; the nearest is {} (--help lists all)",
                        words.front(), nearest_command(parent, words.front()));
     fmt::print(stderr, "{}", app.help());

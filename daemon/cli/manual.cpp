@@ -43,8 +43,9 @@ std::string escaped(std::string text) {
 
 std::string usage_of(const CLI::Option& option) {
   const bool takes_value = option.nonpositional() && option.get_items_expected_max() > 0;
-  return takes_value ? fmt::format("{} {}", option.get_name(), option.get_type_name())
-                     : option.get_name();
+  // Choices come as "TEXT:{a,b}".
+  const std::string value = boost::replace_first_copy(option.get_type_name(), "TEXT:", "");
+  return takes_value ? fmt::format("{} {}", option.get_name(), value) : option.get_name();
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): commands nest two deep

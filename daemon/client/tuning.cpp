@@ -31,12 +31,15 @@ void copy(const std::vector<std::string>& words,
 
 /// One key gives its value, and a table an object by what follows the table's name.
 Json values_json(const v1::SettingList& list, bool with_origins) {
-  Json values = Json::object();
+  // Indexing would search all earlier keys.
+  Json::object_t values;
+  values.reserve(list.settings_size());
   for (const v1::Setting& setting : list.settings()) {
     Json value = Json::parse(setting.value());
     if (with_origins) value = {{"value", value}, {"origin", setting.origin()}};
     if (setting.key() == list.key()) return value;
-    values[setting.key().substr(list.key().empty() ? 0 : list.key().size() + 1)] = value;
+    values.emplace_back(setting.key().substr(list.key().empty() ? 0 : list.key().size() + 1),
+                        value);
   }
   return values;
 }

@@ -157,16 +157,20 @@ Applied Camera::carry_out(Change change, const Idle& idle) {
 
 std::future<FrameNumber> Camera::set_armed(bool armed) {
   armed_ = armed;
-  return session_ ? session_->pipeline().set_armed(armed) : next_frame_now();
+  return order([armed](Pipeline& pipeline) { return pipeline.set_armed(armed); });
 }
 
 std::future<FrameNumber> Camera::relearn() {
-  return session_ ? session_->pipeline().relearn() : next_frame_now();
+  return order([](Pipeline& pipeline) { return pipeline.relearn(); });
 }
 
-std::future<FrameNumber> Camera::next_frame_now() const {
+std::future<FrameNumber> Camera::order(
+    const std::function<std::future<FrameNumber>(Pipeline&)>& give) {
+  if (phase_ == Phase::running) return give(session_->pipeline());
+  // A session that is ending may be gone before it answers.
+  if (session_) give(session_->pipeline());
   std::promise<FrameNumber> answer;
-  answer.set_value(earlier_.next_frame);
+  answer.set_value(status().next_frame);
   return answer.get_future();
 }
 

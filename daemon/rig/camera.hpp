@@ -128,7 +128,7 @@ class Camera {
   void tend_session();
   void list_missed_events();
   void tell(const Notice& notice);
-  std::future<FrameNumber> next_frame_now() const;
+  std::future<FrameNumber> order(const std::function<std::future<FrameNumber>(Pipeline&)>& give);
 
   void announce_opening(const char* why);
   std::future<std::unique_ptr<Source>> open_in_background() const;

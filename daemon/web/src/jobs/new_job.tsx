@@ -79,7 +79,10 @@ export function NewJob() {
             <Options of={events.value.map((event) => event.name).filter(Boolean)} />
           </datalist>
         </Entry>
-        <Entry name="output" help={`Likewise. A file in \`${downloadsFolder}/\` can be downloaded, and is deleted after a day.`}>
+        <Entry
+          name="output"
+          help={`Likewise. A file in \`${downloadsFolder}/\` can be downloaded, and is deleted after a day.`}
+        >
           <input id="output" name="output" placeholder={`${downloadsFolder}/result.tif`} required />
         </Entry>
         {stage.settings.map((setting) => (
