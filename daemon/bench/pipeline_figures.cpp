@@ -42,6 +42,7 @@ struct TimedCamera {
 
 double total_fps(std::deque<TimedCamera>& cameras) {
   std::vector<std::future<double>> rates;
+  rates.reserve(cameras.size());
   for (TimedCamera& camera : cameras)
     rates.push_back(std::async(std::launch::async, sustained_fps, std::ref(camera.pipeline)));
   double total = 0;

@@ -140,8 +140,8 @@ class CpuAnalyser final : public Analyser {
     pool_.run(frames, threads_, [&](int frame, int /*seat*/) {
       const std::span total(sheet_.sums(frame), plan().counters);
       for (int band = 1; band < bands_; ++band)
-        std::transform(total.begin(), total.end(), sheet_.counters(band, frame), total.begin(),
-                       Add{});
+        std::ranges::transform(total, std::span(sheet_.counters(band, frame), total.size()),
+                               total.begin(), Add{});
     });
   }
 
