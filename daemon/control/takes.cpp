@@ -35,8 +35,8 @@ void answer_trigger(const Call& call, Session& session, std::function<FrameNumbe
   });
 }
 
-Unavailable nothing_to_record(const std::string& camera) {
-  return Unavailable("camera {} has stopped, so there is no frame to record", camera);
+[[noreturn]] void refuse_as_stopped(const std::string& camera) {
+  throw Unavailable("camera {} has stopped, so there is no frame to record", camera);
 }
 
 }  // namespace
@@ -67,7 +67,7 @@ void Takes::record(const Call& call, const Camera& camera) {
     throw UsageError("a recording of {} frames: ask for 1 to {}", frames, most_frames);
   if (const Status status = camera.status(); status.state == State::lost)
     throw Unavailable("camera {} is away: {}", camera.name(), status.detail);
-  if (camera.has_ended()) throw nothing_to_record(camera.name());
+  if (camera.has_ended()) refuse_as_stopped(camera.name());
   if (recordings_.size() >= most_recordings)
     throw Unavailable("{} recordings are under way already", most_recordings);
   recordings_.push_back({call, camera.session().pipeline().record(frames)});
@@ -85,7 +85,7 @@ void Takes::note_event(const Event& event, const v1::Event& message) {
 void Takes::note_end(const std::string& camera) {
   recordings_.remove_if([&](const Recording& recording) {
     if (recording.policy->camera != camera) return false;
-    recording.call.answer_with([&](v1::Reply& /*reply*/) { throw nothing_to_record(camera); });
+    recording.call.answer_with([&](v1::Reply& /*reply*/) { refuse_as_stopped(camera); });
     return true;
   });
 }

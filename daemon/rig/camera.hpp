@@ -137,7 +137,7 @@ class Camera {
   void note_absence(const std::exception& cause);
 
   Applied restart(Change change, const Idle& idle);
-  void await_recordings(const Idle& idle);
+  void await_recordings(const Idle& idle) const;
   void end_session(const Idle& idle);
   /// Opens the source itself if none is given. Throws if that fails.
   void reopen(std::unique_ptr<Source> source, const Idle& idle);

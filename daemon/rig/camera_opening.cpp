@@ -95,7 +95,7 @@ Applied Camera::restart(Change change, const Idle& idle) {
   return {name(), from_frame, std::chrono::duration<double>(Clock::now() - stopped).count()};
 }
 
-void Camera::await_recordings(const Idle& idle) {
+void Camera::await_recordings(const Idle& idle) const {
   const Clock::time_point deadline = Clock::now() + time_to_finish_recordings;
   while (status().unfinished_events > 0 && Clock::now() < deadline) idle();
   if (status().unfinished_events > 0 && surroundings_.store.alarms().contains("disk_failing"))

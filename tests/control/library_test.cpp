@@ -34,12 +34,31 @@ class Shelved : public testing::Test {
   int count_ = 0;
 };
 
+/// An event's time and name.
+using Listed = std::pair<std::string, std::string>;
+
+std::vector<Listed> page_through(control::Library& library, int page_size,
+                                 const std::string& camera, const std::vector<v1::Event>& unsaved) {
+  v1::ListEvents request;
+  request.set_last(page_size);
+  std::vector<Listed> listed;
+  while (true) {
+    const v1::EventList page = library.list(request, camera, unsaved);
+    RC_ASSERT(listed.empty() || !page.events().empty());
+    for (int i = page.events_size() - 1; i >= 0; --i)
+      listed.emplace(listed.begin(), page.events(i).time(), page.events(i).name());
+    if (!page.has_earlier()) return listed;
+    RC_ASSERT(page.events_size() >= page_size);
+    request.set_before(listed.front().first);
+  }
+}
+
 TEST_F(Shelved, PagesOfEventsHoldEachOnceAndInOrder) {
   expect_property([&] {
     const TempDir first;
     const TempDir second;
     const std::string camera = pick(0, 1) == 0 ? "" : "a";
-    std::multiset<std::pair<std::string, std::string>> expected;
+    std::multiset<Listed> expected;
     std::vector<v1::Event> unsaved;
     for (int i = pick(0, 15); i > 0; --i) {
       // Many share a millisecond, and some their instant.
@@ -56,18 +75,8 @@ TEST_F(Shelved, PagesOfEventsHoldEachOnceAndInOrder) {
     }
 
     control::Library library({first.path(), second.path()});
-    v1::ListEvents request;
-    request.set_last(pick(1, 4));
-    std::vector<std::pair<std::string, std::string>> listed;
-    for (bool goes_on = true; goes_on;) {
-      const v1::EventList page = library.list(request, camera, unsaved);
-      for (int i = page.events_size() - 1; i >= 0; --i)
-        listed.emplace(listed.begin(), page.events(i).time(), page.events(i).name());
-      goes_on = page.has_earlier();
-      RC_ASSERT(goes_on == (listed.size() < expected.size()));
-      if (goes_on) request.set_before(listed.front().first);
-    }
-    RC_ASSERT(std::ranges::is_sorted(listed, {}, [](const auto& event) { return event.first; }));
+    const std::vector<Listed> listed = page_through(library, pick(1, 4), camera, unsaved);
+    RC_ASSERT(std::ranges::is_sorted(listed, {}, &Listed::first));
     RC_ASSERT(std::multiset(listed.begin(), listed.end()) == expected);
   });
 }

@@ -153,7 +153,7 @@ TEST_F(Hang, HoldsUpOnlyWhatNeedsTheCameraAndShowsInTheStatus) {
 TEST(Unit, PassesSystemdsOwnCheck) {
   const TempDir dir;
   std::string unit = read_file(CAMTRIG_SOURCE_DIR "/systemd/camtrig.service.in");
-  const std::string program = "@CMAKE_INSTALL_PREFIX@/bin/camtrig";
+  const std::string program = "@prefix@/bin/camtrig";
   write_file(dir / "camtrig.service",
              unit.replace(unit.find(program), program.size(), camtrig({}).front()));
   const Outcome check = run({"systemd-analyze", "verify", dir / "camtrig.service"});
