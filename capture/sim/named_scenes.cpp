@@ -6,7 +6,7 @@
 #include <array>
 #include <cmath>
 
-#include "capture/sim/parallel_simulator.hpp"
+#include "capture/sim/simulator.hpp"
 #include "core/error.hpp"
 
 namespace camtrig {
@@ -109,11 +109,10 @@ Scene named_scene(std::string_view name, const SimulatorOptions& options) {
 
 std::unique_ptr<FrameReader> open_simulator(std::string_view name,
                                             const SimulatorOptions& options) {
-  const Scene scene = named_scene(name, options);
+  auto simulator = std::make_unique<Simulator>(named_scene(name, options));
   // A live one is paced, and leaves the other cores to the rules.
-  const int threads = options.endless ? 1 : ParallelSimulator::threads_for(scene);
-  if (threads == 1) return std::make_unique<Simulator>(scene);
-  return std::make_unique<ParallelSimulator>(scene, threads);
+  if (!options.endless) simulator->render_ahead();
+  return simulator;
 }
 
 }  // namespace camtrig

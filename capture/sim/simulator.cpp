@@ -24,46 +24,33 @@ CAMTRIG_EACH_WIDTH void narrow(std::span<const std::uint16_t> levels, std::byte*
 
 }  // namespace
 
-Simulator::Simulator(Scene scene)
-    : scene_(std::move(scene)),
-      info_(describe(scene_)),
-      backdrop_(scene_),
-      lighting_(scene_),
-      sensor_(scene_),
-      row_(scene_.width),
-      exposed_(scene_.width * scene_.height),
-      decoded_(scene_.compression ? exposed_.size() : 0) {}
+Renderer::Renderer(Scene scene)
+    : scene_(std::make_shared<Scene>(std::move(scene))),
+      backdrop_(std::make_shared<sim::Backdrop>(*scene_)),
+      lighting_(*scene_),
+      sensor_(*scene_),
+      row_(scene_->width) {}
 
-std::optional<FrameStamp> Simulator::read(std::span<std::byte> pixels) {
-  if (next_ == scene_.frames) return std::nullopt;
-  render(next_, pixels);
-  return stamp_of(next_++);
-}
-
-FrameStamp Simulator::stamp_of(FrameNumber frame) const {
-  const std::chrono::nanoseconds exposure{std::llround(1e9 * scene_.exposure / scene_.fps)};
-  return {.number = frame, .exposure = exposure};
-}
-
-void Simulator::render(FrameNumber frame, std::span<std::byte> pixels) {
-  if (scene_.compression)
+void Renderer::render(FrameNumber frame, std::span<std::byte> pixels) {
+  if (scene_->compression)
     decode(frame);
   else
     expose(frame);
-  const auto& levels = scene_.compression ? decoded_ : exposed_;
-  if (info_.layout.packing == Packing::word)
-    std::memcpy(pixels.data(), levels.data(), info_.layout.bytes());
+  const auto& levels = scene_->compression ? decoded_ : exposed_;
+  if (scene_->bits > 8)
+    std::memcpy(pixels.data(), levels.data(), std::span(levels).size_bytes());
   else
     narrow(levels, pixels.data());
 }
 
-void Simulator::expose(FrameNumber frame) {
-  const sim::Point shake = sim::shake_offset(scene_, frame);
-  sim::stage_happenings(scene_, backdrop_, frame, shake, figures_);
+void Renderer::expose(FrameNumber frame) {
+  exposed_.resize(row_.size() * scene_->height);
+  const sim::Point shake = sim::shake_offset(*scene_, frame);
+  sim::stage_happenings(*scene_, *backdrop_, frame, shake, figures_);
   sim::Lighting::Gain gain;
-  for (int y = 0; y < scene_.height; ++y) {
-    if (y == 0 || scene_.rolling_shutter > 0) gain = lighting_.gain(frame, y);
-    backdrop_.draw(row_, y, shake);
+  for (int y = 0; y < scene_->height; ++y) {
+    if (y == 0 || scene_->rolling_shutter > 0) gain = lighting_.gain(frame, y);
+    backdrop_->draw(row_, y, shake);
     for (const sim::Figure& figure : figures_)
       if (figure.ground)
         figure.shape.paint(
@@ -79,13 +66,33 @@ void Simulator::expose(FrameNumber frame) {
   sensor_.blink(exposed_, frame);
 }
 
-void Simulator::decode(FrameNumber frame) {
-  const FrameNumber key = frame - frame % scene_.compression->key_every;
+void Renderer::decode(FrameNumber frame) {
+  decoded_.resize(row_.size() * scene_->height);
+  const FrameNumber key = frame - frame % scene_->compression->key_every;
   if (decoded_frame_ < key || decoded_frame_ > frame) decoded_frame_ = key - 1;
   while (decoded_frame_ < frame) {
     expose(++decoded_frame_);
-    sim::transcode(scene_, decoded_frame_ == key, exposed_, decoded_);
+    sim::transcode(*scene_, decoded_frame_ == key, exposed_, decoded_);
   }
+}
+
+Simulator::Simulator(Scene scene) : info_(describe(scene)), renderer_(std::move(scene)) {}
+
+std::optional<FrameStamp> Simulator::read(std::span<std::byte> pixels) {
+  const Scene& scene = renderer_.scene();
+  if (next_ == scene.frames) return std::nullopt;
+  if (!ahead_ || !ahead_->take(pixels)) render(next_, pixels);
+  const std::chrono::nanoseconds exposure{std::llround(1e9 * scene.exposure / scene.fps)};
+  return FrameStamp{.number = next_++, .exposure = exposure};
+}
+
+void Simulator::render_ahead() {
+  if (!info_.frames || renderer_.scene().compression) return;
+  ahead_.emplace(info_.layout.bytes(), *info_.frames,
+                 [own = renderer_](std::size_t frame, std::span<std::byte> pixels) mutable {
+                   own.render(static_cast<FrameNumber>(frame), pixels);
+                   return true;
+                 });
 }
 
 }  // namespace camtrig

@@ -3,7 +3,6 @@
 #include <string>
 
 #include "capture/sim/named_scenes.hpp"
-#include "capture/sim/parallel_simulator.hpp"
 #include "picture.hpp"
 #include "tests/support/checks.hpp"
 
@@ -93,11 +92,12 @@ TEST(Scenes, OnlyASparkPassesLevel200) {
   }
 }
 
-TEST(Scenes, AreTheSameOnAnyNumberOfThreads) {
-  for (const auto& [threads, frames] : {std::pair{1, 1}, {2, 32}, {3, 70}, {5, 17}}) {
+TEST(Scenes, AreTheSameWhenRenderedAhead) {
+  for (const int frames : {1, 32, 201}) {
     const Scene scene = named_scene("drop+flicker", {.width = 250, .bits = 12, .frames = frames});
     Simulator alone(scene);
-    ParallelSimulator together(scene, threads);
+    Simulator together(scene);
+    together.render_ahead();
     std::vector<std::byte> expected(alone.info().layout.bytes());
     std::vector<std::byte> found(expected.size());
     while (const auto stamp = alone.read(expected)) {
