@@ -9,6 +9,7 @@
 
 #include "formats/clip_errors.hpp"
 #include "formats/header_values.hpp"
+#include "formats/raw_bytes.hpp"
 
 namespace camtrig {
 namespace {
@@ -62,18 +63,19 @@ int depth_of(const Report& report) {
   }
 }
 
-double tagged_rate(const Report& report) {
-  return report.number(fmt::format("format.tags.{}", exact_rate_tag));
-}
-
 /// The nominal rate is exact where the rate is constant; the mean one suffers from rounded times.
 std::optional<double> rate_of(const Report& report) {
   const double nominal = report.number(stream + "r_frame_rate");
   const double mean = report.number(stream + "avg_frame_rate");
-  const double rate = mean == 0 || std::abs(nominal - mean) < mean / 100 ? nominal : mean;
-  // The tag survives in a copy whose speed was changed.
-  const double exact = tagged_rate(report);
-  return valid_rate(std::abs(exact - rate) < rate / 100 ? exact : rate);
+  return valid_rate(mean == 0 || std::abs(nominal - mean) < mean / 100 ? nominal : mean);
+}
+
+/// ffprobe guesses a rate from the first frames, which gaps mislead.
+std::optional<double> our_matroska_rate(const std::filesystem::path& path) {
+  const std::string head = read_text(File(path, O_RDONLY), 0, 1024);
+  const std::size_t at = head.find(our_matroska_mark);
+  if (at == std::string::npos) return std::nullopt;
+  return valid_rate(number_in<double>(head.substr(at + our_matroska_mark.size())));
 }
 
 std::optional<std::int64_t> length_of(const Report& report, double fps) {
@@ -147,16 +149,17 @@ std::string first_fault(const std::string& messages) {
 }
 
 VideoFacts probe_video(const std::filesystem::path& path) {
-  const std::string entries = fmt::format(
-      "stream=codec_name,pix_fmt,r_frame_rate,avg_frame_rate,nb_frames,duration,time_base:"
-      "format=format_name,duration,size:pixel_format=name:component=bit_depth:format_tags={}",
-      exact_rate_tag);
+  const std::string entries =
+      "stream=codec_name,pix_fmt,r_frame_rate,avg_frame_rate,nb_frames,duration:"
+      "format=format_name,duration,size:pixel_format=name:component=bit_depth";
   const Report report = ask_ffprobe(path, {"-read_intervals", "%+#1", "-show_entries", entries});
   if (report.text(stream + "codec_name").empty())
     throw not_a_clip(path, "is neither an image nor a video of a format that camtrig knows");
 
   const std::string names = report.text("format.format_name");
-  const std::optional<double> fps = rate_of(report);
+  const std::optional<double> ours =
+      names.starts_with("matroska") ? our_matroska_rate(path) : std::nullopt;
+  const std::optional<double> fps = ours ? ours : rate_of(report);
   VideoFacts facts{.container = names.substr(0, names.find(',')),
                    .codec = report.text(stream + "codec_name"),
                    .bits = depth_of(report),
@@ -164,14 +167,10 @@ VideoFacts probe_video(const std::filesystem::path& path) {
                    .frames = length_of(report, fps.value_or(0))};
   // Bare JPEG frames have no times, and ffmpeg makes a rate up.
   if (facts.container == "mjpeg" || facts.container == "jpeg_pipe") facts.fps = std::nullopt;
-  if (facts.container == "matroska") {
-    const bool is_ours = facts.codec == "ffv1" && fps && fps == valid_rate(tagged_rate(report));
-    // A faster clip has a tick a frame, but the tick's length is rounded.
-    if (is_ours)
-      facts.frames_a_tick = *fps > 1000 ? 1 : *fps * report.number(stream + "time_base");
-    else if (fps == 1000)
-      measure_rate(path, facts);
-  }
+  if (ours)
+    facts.frames_a_tick = std::min(*ours / matroska_ticks_a_second, 1.0);
+  else if (facts.container == "matroska" && fps == matroska_ticks_a_second)
+    measure_rate(path, facts);
   if (facts.container == "yuv4mpegpipe")
     facts.y4m_frame_bytes =
         std::llround(ask_ffprobe(path, {"-read_intervals", "%+#1", "-show_entries", "packet=size"})

@@ -5,14 +5,18 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "formats/child_process.hpp"
 
 namespace camtrig {
 
-/// In our Matroska files, whose ticks round the rate.
-inline constexpr const char* exact_rate_tag = "CAMTRIG_FPS";
+/// With the exact rate after it, the writing application of our Matroska files. Unlike a tag, that
+/// does not survive in a copy, whose times may have been changed.
+constexpr std::string_view our_matroska_mark = "camtrig 1 fps=";
+/// What ffmpeg counts a Matroska file's time in. Our faster clips have a shorter tick, one a frame.
+constexpr double matroska_ticks_a_second = 1000;
 
 /// ffmpeg 5.1 has grey of 8, 9, 10, 12 and 16 bits in YUV4MPEG and FFV1.
 constexpr int ffmpeg_grey_depth(int bits) {

@@ -13,51 +13,57 @@
 namespace camtrig {
 namespace {
 
-/// ffmpeg counts a Matroska file's time in ticks of 1 ms, which would merge faster frames. So a
-/// faster clip is written at one frame a tick, and the tick is shortened afterwards.
-constexpr double ticks_a_second = 1000;
-
 std::vector<std::string> codec_options(const FrameLayout& layout, double fps) {
   // Version 3 has checksums and threads, but cannot cut a very small frame into its slices.
   const bool is_tiny = std::min(layout.width, layout.height) < 16;
-  return {"-c:v",         "ffv1", "-level",    is_tiny ? "1" : "3",
-          "-g",           "1",    "-f",        "matroska",
-          "-write_crc32", "0",    "-metadata", fmt::format("{}={}", exact_rate_tag, fps)};
+  return {"-c:v",         "ffv1",
+          "-level",       is_tiny ? "1" : "3",
+          "-g",           "1",
+          "-f",           "matroska",
+          "-write_crc32", "0",
+          "-metadata",    fmt::format("encoding_tool={}{}", our_matroska_mark, fps)};
 }
 
-/// Overwrites the value of the element that `mark` names, which has one byte for its size.
-void amend(const File& file, std::string_view mark, std::string_view value) {
-  const std::size_t at = read_text(file, 0, 8192).find(mark);
-  if (at == std::string::npos)
+/// Overwrites the value of the header's element that `mark` names, which has one byte for its size.
+bool amend(const File& file, std::string_view mark, std::string_view value) {
+  const std::size_t at = read_text(file, 0, 1024).find(mark);
+  if (at != std::string::npos) write_text(file, at + mark.size() + 1, value);
+  return at != std::string::npos;
+}
+
+/// Makes each of the file's `ticks` last `nanoseconds` instead of 1 ms.
+void shorten_ticks(const File& file, std::int64_t ticks, std::int64_t nanoseconds) {
+  constexpr std::string_view timestamp_scale = "\x2a\xd7\xb1";
+  constexpr std::string_view default_duration = "\x23\xe3\x83";
+  constexpr std::string_view duration_tag = "DURATION\x44\x87";
+  const std::string tick{static_cast<char>(nanoseconds >> 16), static_cast<char>(nanoseconds >> 8),
+                         static_cast<char>(nanoseconds)};
+  if (!amend(file, timestamp_scale, tick))
     throw Error(
-        "cannot set the times of {}: its header is not as ffmpeg used to write it. Use .cine",
+        "cannot set the times of {}: its header is not as ffmpeg 5 to 9 write it. Use .cine",
         file.path().native());
-  write_text(file, at + mark.size() + 1, value);
+  amend(file, default_duration, tick);  // ffmpeg 5 leaves it out.
+  const std::int64_t seconds = ticks * nanoseconds / std::nano::den;
+  amend(file, duration_tag,
+        fmt::format("{:02}:{:02}:{:02}.{:09}", seconds / 3600 % 100, seconds / 60 % 60,
+                    seconds % 60, ticks * nanoseconds % std::nano::den));
 }
 
+/// ffmpeg's ticks would merge the frames of a fast clip. So that is written at one frame a tick,
+/// and the tick is shortened afterwards.
 class MkvClip final : public ClipWriter {
  public:
   explicit MkvClip(const WriterPlan& plan)
       : ClipWriter(plan.clip),
         path_(plan.path),
         fps_(clip().fps.value_or(plan.play_fps)),
-        encoder_(path_, clip().layout, std::min(fps_, ticks_a_second),
+        encoder_(path_, clip().layout, std::min(fps_, matroska_ticks_a_second),
                  codec_options(clip().layout, fps_)) {}
 
   void finish() override {
     encoder_.finish();
-    if (fps_ <= ticks_a_second) return;
-    const File file(path_, O_RDWR);
-    // TimestampScale: the tick in nanoseconds, in three bytes with the highest first.
-    const std::int64_t tick = std::llround(1e9 / fps_);
-    amend(file, "\x2a\xd7\xb1",
-          std::string{static_cast<char>(tick >> 16), static_cast<char>(tick >> 8),
-                      static_cast<char>(tick)});
-    const std::int64_t length = (last_tick_ + 1) * tick;
-    const std::int64_t seconds = length / std::nano::den;
-    amend(file, "DURATION\x44\x87",
-          fmt::format("{:02}:{:02}:{:02}.{:09}", seconds / 3600 % 100, seconds / 60 % 60,
-                      seconds % 60, length % std::nano::den));
+    if (fps_ > matroska_ticks_a_second)
+      shorten_ticks(File(path_, O_RDWR), last_tick_ + 1, std::llround(1e9 / fps_));
   }
 
  private:

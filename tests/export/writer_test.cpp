@@ -173,10 +173,12 @@ TEST(ClipWriter, AFolderNamesImagesByFrameAndListsTheirTimes) {
 }
 
 TEST(ClipWriter, MatroskaIsLosslessAndKeepsEachFrameItsTime) {
-  for (const Footage& footage : {Footage{.width = 1, .height = 1, .fps = 30'000 / 1001.0},
-                                 Footage{.width = 16, .height = 16, .bits = 10, .fps = 700},
-                                 Footage{.width = 40, .height = 3, .bits = 14, .fps = 1000},
-                                 Footage{.bits = 12, .fps = 90'000}}) {
+  for (const Footage& footage :
+       {Footage{.width = 1, .height = 1, .fps = 30'000 / 1001.0},
+        Footage{.width = 16, .height = 16, .bits = 10, .fps = 700},
+        Footage{.width = 40, .height = 3, .bits = 14, .fps = 1000},
+        Footage{.bits = 12, .fps = 90'000}, Footage{.fps = 999, .numbers = {4, 504, 507, 510}},
+        Footage{.fps = 90'000, .numbers = {4, 504, 507, 510}}}) {
     SCOPED_TRACE(*footage.fps);
     const TempDir dir;
     footage.save(dir / "a.mkv");
@@ -184,12 +186,21 @@ TEST(ClipWriter, MatroskaIsLosslessAndKeepsEachFrameItsTime) {
     EXPECT_EQ(clip.error, "");
     EXPECT_EQ(clip.values, footage.values());
     EXPECT_EQ(clip.info.fps, footage.fps);
-    EXPECT_THAT(clip.numbers(), ElementsAre(0, 1, 2, 5, 6));
     const std::vector<double> times = numbers_in(probed(dir / "a.mkv", "packet=pts_time"));
     ASSERT_EQ(times.size(), footage.numbers.size());
-    for (std::size_t i = 0; i < times.size(); ++i)
-      EXPECT_NEAR(times[i] * *footage.fps, footage.numbers[i] - 4, 0.4);
+    for (std::size_t i = 0; i < times.size(); ++i) {
+      EXPECT_NEAR(times[i] * *footage.fps, footage.numbers[i] - 4, 0.5);
+      EXPECT_EQ(clip.stamps.at(i).number, footage.numbers[i] - 4);
+    }
   }
+}
+
+TEST(ClipWriter, ASlowedCopyOfAMatroskaFileIsAnOrdinaryVideo) {
+  const TempDir dir;
+  Footage{.fps = 100, .numbers = {0, 1, 2, 3}}.save(dir / "a.mkv");
+  ffmpeg({"-r", "10", "-i", dir / "a.mkv", "-c:v", "ffv1", dir / "b.mkv"});
+  EXPECT_EQ(read_clip(dir / "b.mkv").info.fps, 10);
+  EXPECT_THAT(read_clip(dir / "b.mkv").numbers(), ElementsAre(0, 1, 2, 3));
 }
 
 TEST(ClipWriter, Mp4PlaysEveryFrameSlowlyAtFullBrightness) {
