@@ -2,6 +2,7 @@ find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
+pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(hdf5 REQUIRED IMPORTED_TARGET hdf5)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
@@ -11,11 +12,12 @@ camtrig_library(formats
   direct_stream.cpp write_buffers.cpp
   folder_listing.cpp folder_reader.cpp hdf5_loader.cpp
   mraw_reader.cpp photron_header.cpp seq_reader.cpp
-  bmp_reader.cpp jpeg_reader.cpp png_reader.cpp png_writer.cpp pnm_reader.cpp
+  bmp_reader.cpp jpeg_reader.cpp plain_png.cpp png_reader.cpp
+  png_writer.cpp pnm_reader.cpp
   tiff_file.cpp tiff_page.cpp tiff_reader.cpp tiff_writer.cpp
   child_process.cpp video_container.cpp video_probe.cpp video_reader.cpp)
 target_link_libraries(camtrig_formats PUBLIC camtrig_core
-  PRIVATE JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::xxhash pugixml::pugixml)
+  PRIVATE JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::deflate PkgConfig::xxhash pugixml::pugixml)
 
 # The second extension tells it from the stages beside it.
 add_library(hdf5_reader MODULE hdf5_reader.cpp)

@@ -2,6 +2,7 @@
 
 #include "formats/clip_errors.hpp"
 #include "formats/image_reader.hpp"
+#include "formats/plain_png.hpp"
 #include "formats/readers.hpp"
 #include "formats/samples.hpp"
 
@@ -36,7 +37,17 @@ class PngReader : public ImageReader {
     throw damaged(static_cast<PngReader*>(png_get_error_ptr(state))->path(), message);
   }
 
+  bool is_plain() const {
+    const int type = png_get_color_type(png_.state, png_.info);
+    return (type == PNG_COLOR_TYPE_GRAY || type == PNG_COLOR_TYPE_RGB) &&
+           png_get_bit_depth(png_.state, png_.info) >= 8 &&
+           png_get_interlace_type(png_.state, png_.info) == PNG_INTERLACE_NONE;
+  }
+
   void decode(std::byte* pixels) override {
+    if (is_plain() &&
+        read_plain_png(path(), layout(), png_get_channels(png_.state, png_.info), pixels))
+      return;
     png_set_expand(png_.state);
     png_set_strip_alpha(png_.state);
     png_set_swap(png_.state);

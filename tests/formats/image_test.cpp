@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/plain_png.hpp"
 #include "formats/png_writer.hpp"
 #include "formats/tiff_writer.hpp"
 #include "tests/formats/clips.hpp"
@@ -51,6 +52,41 @@ TEST(Image, MatchesFfmpegAndNoticesACut) {
 
     resize_file(dir / name, file_size(dir / name) - 20);
     EXPECT_THAT(read_clip(dir / name).error, AllOf(HasSubstr(name), HasSubstr("truncated")));
+  }
+}
+
+TEST(Image, APlainPngIsDecodedWithoutLibpngWhateverItsFilter) {
+  const TempDir dir;
+  for (const auto& [format, channels, bits] :
+       {std::tuple{"gray", 1, 8}, {"gray16be", 1, 16}, {"rgb24", 3, 8}, {"rgb48be", 3, 16}}) {
+    const Values samples = random_values(37 * 29 * channels, bits, 1);
+    write_file(dir / "raw", pack_high_first(samples, bits));
+    std::vector<std::string> command{"-f",       "rawvideo", "-s", "37x29",
+                                     "-pix_fmt", format,     "-i", dir / "raw"};
+    const std::array filters{"none", "sub", "up", "avg", "paeth", "mixed"};
+    for (const char* filter : filters)
+      command.insert(command.end(), {"-pred", filter, "-c:v", "png", "-f", "image2", dir / filter});
+    ffmpeg(command);
+    for (const char* filter : filters) {
+      const FrameLayout layout = make_layout(37, 29, bits);
+      std::string pixels(layout.bytes(), '\0');
+      ASSERT_TRUE(read_plain_png(dir / filter, layout, channels,
+                                 std::as_writable_bytes(std::span(pixels)).data()));
+      EXPECT_EQ(values_of(pixels, bits), channels == 1 ? samples : luma_of(samples)) << filter;
+    }
+  }
+}
+
+TEST(Image, AnyChangedByteOfAPngIsNoticed) {
+  const TempDir dir;
+  const std::string pixels = bytes_from(random_values(6 * 5, 8, 1), 8);
+  write_png(dir / "a.png", make_layout(6, 5, 8), std::as_bytes(std::span(pixels)).data());
+  const std::string whole = read_file(dir / "a.png");
+  constexpr std::size_t last_chunk_bytes = 12;
+  for (std::size_t at = 4; at < whole.size() - last_chunk_bytes; ++at) {
+    std::string changed = whole;
+    changed[at] ^= 1;
+    EXPECT_THAT(read_bytes(changed).error, HasSubstr("damaged")) << at;
   }
 }
 
