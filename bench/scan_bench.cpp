@@ -1,97 +1,25 @@
-// `camtrig scan` of each raw format beside a plain read of the same file, on the disk of the
-// current directory.
+// Whole commands, on the disk of the current directory: `camtrig scan` of each raw format beside a
+// plain read, and of compressed ones beside ffmpeg; `camtrig run export` beside ffmpeg or dd.
 
 #include <benchmark/benchmark.h>
 #include <fcntl.h>
-#include <tiffio.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/split.hpp>
 #include <chrono>
+#include <functional>
 
 #include "core/error.hpp"
 #include "core/page_buffer.hpp"
 #include "formats/child_process.hpp"
-#include "processing/export/clip_writer.hpp"
-#include "tests/formats/camera_files.hpp"
-#include "tests/formats/clips.hpp"
-#include "tests/support/files.hpp"
+#include "scan_inputs.hpp"
 
 namespace camtrig {
 namespace {
 
-using std::filesystem::path;
-
-/// A still scene with some noise.
-struct Scene {
-  int width;
-  int height;
-  int bits;
-  int frames;
-
-  test::Values values() const {
-    test::Values values = test::random_values(static_cast<std::size_t>(width) * height, 3, 1);
-    for (std::size_t i = 0; i < values.size(); ++i)
-      values[i] += (40 + i % width * 150 / width) << (bits - 8);
-    return values;
-  }
-  std::string plain() const { return test::bytes_from(values(), bits); }
-  std::string packed() const { return test::pack_high_first(values(), bits); }
-};
-
-void phantom(const path& file, const Scene& scene) {
-  const bool is_packed = scene.bits == 12;
-  test::write_file(file, test::Phantom{.width = scene.width,
-                                       .height = scene.height,
-                                       .frames = scene.frames,
-                                       .bit_count = scene.bits > 8 ? 16 : 8,
-                                       .real_bits = scene.bits,
-                                       .packing = is_packed ? 1024 : 0,
-                                       .pixels = is_packed ? scene.packed() : scene.plain()}
-                             .bytes());
-}
-
-void norpix(const path& file, const Scene& scene) {
-  test::write_file(file, test::Norpix{.width = scene.width,
-                                      .height = scene.height,
-                                      .frames = scene.frames,
-                                      .pixels = scene.plain()}
-                             .bytes());
-}
-
-void photron(const path& file, const Scene& scene) {
-  test::write_file(path(file).replace_extension(".cih"),
-                   test::Photron{scene.width, scene.height, scene.frames, scene.bits}.cih());
-  const std::string frame = scene.packed();
-  std::string frames;
-  for (int i = 0; i < scene.frames; ++i) frames += frame;
-  test::write_file(file, frames);
-}
-
-/// A directory after each page, and strips of 8 kB.
-void libtiff(const path& file, const Scene& scene) {
-  const std::unique_ptr<TIFF, void (*)(TIFF*)> tiff(TIFFOpen(file.c_str(), "w"), TIFFClose);
-  std::string frame = scene.plain();
-  for (int i = 0; i < scene.frames; ++i) {
-    TIFFSetField(tiff.get(), TIFFTAG_IMAGEWIDTH, scene.width);
-    TIFFSetField(tiff.get(), TIFFTAG_IMAGELENGTH, scene.height);
-    TIFFSetField(tiff.get(), TIFFTAG_BITSPERSAMPLE, scene.bits);
-    TIFFSetField(tiff.get(), TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
-    TIFFSetField(tiff.get(), TIFFTAG_ROWSPERSTRIP, TIFFDefaultStripSize(tiff.get(), 0));
-    for (int y = 0; y < scene.height; ++y)
-      TIFFWriteScanline(tiff.get(), &frame[y * frame.size() / scene.height], y);
-    TIFFWriteDirectory(tiff.get());
-  }
-}
-
-void exported(const path& file, const Scene& scene) {
-  const auto writer = open_writer(
-      file, {"", make_layout(scene.width, scene.height, scene.bits), 1000, scene.frames});
-  const std::string frame = scene.plain();
-  for (int i = 0; i < scene.frames; ++i) writer->write({i}, std::as_bytes(std::span(frame)).data());
-  writer->finish();
-}
+using namespace inputs;
 
 /// As `cat FILE >/dev/null`.
 void read_plainly(const File& file) {
@@ -99,45 +27,102 @@ void read_plainly(const File& file) {
   for (std::uint64_t at = 0; file.read_at(at, buffer.bytes()) > 0;) at += buffer.size();
 }
 
-void scan(const File& file) {
-  ChildProcess camtrig({std::filesystem::read_symlink("/proc/self/exe").replace_filename("camtrig"),
-                        "scan", file.path(), "--backend", "cpu", "--set", "fps=1000"});
-  camtrig.read_text(1 << 16);
-  if (!camtrig.wait()) throw Error("{}", camtrig.messages());
+/// Runs a command whose words hold no spaces.
+void run(const std::string& command) {
+  std::vector<std::string> words;
+  boost::split(words, command, [](char letter) { return letter == ' '; });
+  if (words[0] == "camtrig")
+    words[0] = std::filesystem::read_symlink("/proc/self/exe").replace_filename("camtrig");
+  if (words[0] == "ffmpeg") words.insert(words.begin() + 1, {"-v", "error"});
+  ChildProcess program(words);
+  program.read_text(1 << 16);
+  if (!program.wait()) throw Error("{}", program.messages());
+}
+
+void scan(const path& input) {
+  run(fmt::format("camtrig scan {} --backend cpu --set fps=1000", input.native()));
 }
 
 /// The best of five runs.
-double seconds_for(void (*action)(const File&), const path& name, bool from_disk) {
+double seconds_for(const std::function<void()>& prepare, const std::function<void()>& action) {
   std::array<double, 5> seconds{};
   for (double& each : seconds) {
-    const File file(name, O_RDONLY);
-    file.sync();
-    if (from_disk) posix_fadvise(file.descriptor(), 0, 0, POSIX_FADV_DONTNEED);
+    prepare();
     const auto start = std::chrono::steady_clock::now();
-    action(file);
+    action();
     each = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   }
   return std::ranges::min(seconds);
 }
 
+/// The current directory for a while, and then removed.
+struct Scratch {
+  path before = std::filesystem::current_path();
+  path folder = before / fmt::format("scan_bench.{}", getpid());
+
+  Scratch() {
+    create_directory(folder);
+    current_path(folder);
+  }
+  ~Scratch() {
+    std::error_code left_behind;
+    current_path(before, left_behind);
+    remove_all(folder, left_behind);
+  }
+};
+
 void compare(benchmark::State& state, void (*make)(const path&, const Scene&), const char* name,
              Scene scene) {
-  const path folder = fmt::format("scan_bench.{}", getpid());
-  create_directory(folder);
-  const path file = folder / name;
-  make(file, scene);
-  const double gigabytes = static_cast<double>(file_size(file)) / 1e9;
+  const Scratch scratch;
+  make(name, scene);
+  const File file(name, O_RDONLY);
+  file.sync();
+  const double gigabytes = static_cast<double>(file.size()) / 1e9;
   while (state.KeepRunning()) {
     for (const std::string place : {"disk", "cache"}) {
-      const double reading = seconds_for(read_plainly, file, place == "disk");
-      const double scanning = seconds_for(scan, file, place == "disk");
+      const auto prepare = [&] {
+        if (place == "disk") posix_fadvise(file.descriptor(), 0, 0, POSIX_FADV_DONTNEED);
+      };
+      const double reading = seconds_for(prepare, [&] { read_plainly(File(name, O_RDONLY)); });
+      const double scanning = seconds_for(prepare, [&] { scan(name); });
       state.counters[place + "_read"] = gigabytes / reading;
       state.counters[place + "_scan"] = gigabytes / scanning;
       state.counters[place + "_share"] = reading / scanning;
       state.SetIterationTime(scanning);
     }
   }
-  remove_all(folder);
+}
+
+/// Both start with an empty folder named out.
+void beside_peer(benchmark::State& state, const std::function<void()>& ours,
+                 const std::string& peer) {
+  const auto prepare = [] {
+    remove_all(path("out"));
+    create_directory(path("out"));
+  };
+  while (state.KeepRunning()) {
+    state.SetIterationTime(seconds_for(prepare, ours));
+    state.counters["peer_ms"] = 1000 * seconds_for(prepare, [&] { run(peer); });
+  }
+}
+
+/// `options` are ffmpeg's for making the input, and end in its name.
+void decode(benchmark::State& state, const std::string& options) {
+  const Scratch scratch;
+  exported("a.cine", {1280, 1024, 8, 100});
+  create_directory(path("in"));
+  run("ffmpeg -i a.cine " + options);
+  const path input = options.substr(options.rfind(' ') + 1);
+  beside_peer(
+      state, [&] { scan(input.has_parent_path() ? input.parent_path() : input); },
+      fmt::format("ffmpeg -i {} -pix_fmt gray -f null -", input.native()));
+}
+
+void encode(benchmark::State& state, const char* output, int frames, const std::string& peer) {
+  const Scratch scratch;
+  exported("a.cine", {1280, 1024, 8, frames});
+  beside_peer(
+      state, [&] { run(fmt::format("camtrig run export a.cine --out out/{}", output)); }, peer);
 }
 
 void once(benchmark::internal::Benchmark* run) {
@@ -152,6 +137,8 @@ BENCHMARK_CAPTURE(compare, cine_phantom_packed_12, phantom, "a.cine", Scene{1280
     ->Apply(once);
 BENCHMARK_CAPTURE(compare, cine_phantom_8_256x256, phantom, "a.cine", Scene{256, 256, 8, 30'000})
     ->Apply(once);
+BENCHMARK_CAPTURE(compare, cine_phantom_8_64x32, phantom, "a.cine", Scene{64, 32, 8, 1'000'000})
+    ->Apply(once);
 BENCHMARK_CAPTURE(compare, cine_camtrig_8, exported, "a.cine", Scene{1280, 1024, 8, 1500})
     ->Apply(once);
 BENCHMARK_CAPTURE(compare, mraw_packed_12, photron, "a.mraw", Scene{1280, 1024, 12, 1000})
@@ -164,6 +151,24 @@ BENCHMARK_CAPTURE(compare, tif_libtiff_8, libtiff, "a.tif", Scene{1280, 1024, 8,
 BENCHMARK_CAPTURE(compare, tif_libtiff_8_256x256, libtiff, "a.tif", Scene{256, 256, 8, 30'000})
     ->Apply(once);
 BENCHMARK_CAPTURE(compare, cine_short_256x256, phantom, "a.cine", Scene{256, 256, 8, 500})
+    ->Apply(once);
+
+BENCHMARK_CAPTURE(decode, png, "-pred sub in/%d.png")->Apply(once);
+BENCHMARK_CAPTURE(decode, jpeg, "-q:v 3 in/%d.jpg")->Apply(once);
+BENCHMARK_CAPTURE(decode, tiff_lzw, "-compression_algo lzw in/%d.tif")->Apply(once);
+BENCHMARK_CAPTURE(decode, bmp, "in/%d.bmp")->Apply(once);
+BENCHMARK_CAPTURE(decode, mjpeg, "-c:v mjpeg -q:v 3 a.avi")->Apply(once);
+BENCHMARK_CAPTURE(decode, ffv1, "-c:v ffv1 -level 3 a.mkv")->Apply(once);
+
+constexpr const char* copying = "dd if=a.cine of=out/a bs=4M oflag=direct conv=fsync";
+BENCHMARK_CAPTURE(encode, tif, "a.tif", 750, copying)->Apply(once);
+BENCHMARK_CAPTURE(encode, cine, "a.cine", 750, copying)->Apply(once);
+BENCHMARK_CAPTURE(encode, h5, "a.h5", 750, copying)->Apply(once);
+BENCHMARK_CAPTURE(encode, png, "", 50, "ffmpeg -i a.cine out/%d.png")->Apply(once);
+BENCHMARK_CAPTURE(encode, mkv, "a.mkv", 50, "ffmpeg -i a.cine -c:v ffv1 -level 3 -g 1 out/a.mkv")
+    ->Apply(once);
+BENCHMARK_CAPTURE(encode, mp4, "a.mp4", 50,
+                  "ffmpeg -i a.cine -preset veryfast -crf 18 -pix_fmt yuv420p out/a.mp4")
     ->Apply(once);
 
 }  // namespace
