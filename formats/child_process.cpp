@@ -39,13 +39,15 @@ std::vector<char*> pointers_to(const std::vector<std::string>& words) {
   return pointers;
 }
 
-std::string_view name_in(std::string_view entry) { return entry.substr(0, entry.find('=')); }
-
 std::vector<std::string> environment_with(const std::vector<std::string>& changes) {
   std::vector<std::string> all = changes;
-  std::erase_if(all, [](const std::string& change) { return name_in(change) == change; });
-  for (char** entry = environ; *entry != nullptr; ++entry)
-    if (std::ranges::count(changes, name_in(*entry), name_in) == 0) all.emplace_back(*entry);
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view ours = *entry;
+    const auto replaces = [name = ours.substr(0, ours.find('=') + 1)](const std::string& change) {
+      return change.starts_with(name);
+    };
+    if (std::ranges::none_of(changes, replaces)) all.emplace_back(ours);
+  }
   return all;
 }
 

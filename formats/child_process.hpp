@@ -15,14 +15,13 @@
 namespace camtrig {
 
 struct ChildOptions {
-  /// Each "NAME=value" is added to ours, or replaces. A bare "NAME" is taken out.
-  std::vector<std::string> environment;
-  std::filesystem::path directory;  ///< Where it starts, if not where we are.
-  bool takes_input = false;         ///< Whether standard input is `write`, not /dev/null.
-  std::optional<int> output;        ///< A descriptor for standard output, instead of `read`.
-  std::optional<int> errors;        ///< One for standard error, instead of `messages`.
-  std::optional<int> channel;       ///< One that it gets as descriptor 3. It inherits no other.
-  bool outlives_owner = false;      ///< Whether the destructor leaves it running.
+  std::vector<std::string> environment;  ///< Each "NAME=value" is added to ours, or replaces.
+  std::filesystem::path directory;       ///< Where it starts, if not where we are.
+  bool takes_input = false;              ///< Whether standard input is `write`, not /dev/null.
+  std::optional<int> output;             ///< A descriptor for standard output, instead of `read`.
+  std::optional<int> errors;             ///< One for standard error, instead of `messages`.
+  std::optional<int> channel;   ///< One that it gets as descriptor 3. It inherits no other.
+  bool outlives_owner = false;  ///< Whether the destructor leaves it running.
 };
 
 /// A program, run without a shell. It has its own process group, so a terminal's Ctrl-C does not

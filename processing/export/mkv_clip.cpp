@@ -24,27 +24,29 @@ std::vector<std::string> codec_options(const FrameLayout& layout, double fps) {
           "-metadata",    fmt::format("encoding_tool={}{}", our_matroska_mark, fps)};
 }
 
-/// Overwrites the value of the header's element that `mark` names, which has one byte for its size.
-bool amend(const File& file, std::string_view mark, std::string_view value) {
+/// Finds `mark` in the file's header, and overwrites what lies `offset` bytes from its start.
+bool amend(const File& file, std::string_view mark, std::size_t offset, std::string_view value) {
   const std::size_t at = read_text(file, 0, 1024).find(mark);
-  if (at != std::string::npos) write_text(file, at + mark.size() + 1, value);
+  if (at != std::string::npos) write_text(file, at + offset, value);
   return at != std::string::npos;
 }
 
 /// Makes each of the file's `ticks` last `nanoseconds` instead of 1 ms.
 void shorten_ticks(const File& file, std::int64_t ticks, std::int64_t nanoseconds) {
-  constexpr std::string_view timestamp_scale = "\x2a\xd7\xb1";
-  constexpr std::string_view default_duration = "\x23\xe3\x83";
+  // Each is an identifier, a size, and a million in three bytes.
+  constexpr std::string_view timestamp_scale = "\x2a\xd7\xb1\x83\x0f\x42\x40";
+  constexpr std::string_view default_duration = "\x23\xe3\x83\x83\x0f\x42\x40";
+  // A size follows, which differs between versions of ffmpeg, and then the text.
   constexpr std::string_view duration_tag = "DURATION\x44\x87";
   const std::string tick{static_cast<char>(nanoseconds >> 16), static_cast<char>(nanoseconds >> 8),
                          static_cast<char>(nanoseconds)};
-  if (!amend(file, timestamp_scale, tick))
+  if (!amend(file, timestamp_scale, 4, tick))
     throw Error(
         "cannot set the times of {}: its header is not as ffmpeg 5 to 9 write it. Use .cine",
         file.path().native());
-  amend(file, default_duration, tick);  // ffmpeg 5 leaves it out.
+  amend(file, default_duration, 4, tick);  // ffmpeg 5 leaves it out.
   const std::int64_t seconds = ticks * nanoseconds / std::nano::den;
-  amend(file, duration_tag,
+  amend(file, duration_tag, duration_tag.size() + 1,
         fmt::format("{:02}:{:02}:{:02}.{:09}", seconds / 3600 % 100, seconds / 60 % 60,
                     seconds % 60, ticks * nanoseconds % std::nano::den));
 }
