@@ -1,9 +1,9 @@
 #pragma once
 
-#include <sched.h>
-
 #include <algorithm>
 #include <cstddef>
+
+#include "core/cores.hpp"
 
 namespace camtrig {
 
@@ -13,10 +13,8 @@ struct Batching {
     constexpr std::size_t worth_a_thread = std::size_t{1} << 20;
     constexpr std::size_t most_memory = std::size_t{256} << 20;
     frames = std::clamp<std::size_t>(worth_a_thread / frame_bytes, 1, 256);
-    cpu_set_t allowed{};
-    sched_getaffinity(0, sizeof allowed, &allowed);
     // One more than there are cores, so that none rests while a batch is being handed over.
-    const std::size_t busy = std::min(CPU_COUNT(&allowed), 32) + 1;
+    const std::size_t busy = std::min(usable_cores(), 32) + 1;
     batches = std::clamp<std::size_t>(most_memory / (frames * frame_bytes), 1, busy);
   }
 
