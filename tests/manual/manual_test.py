@@ -127,9 +127,9 @@ def check_references(page: Page) -> None:
             check_commands(block.text)
     for span in page.spans:
         check_commands(span)
-        if (file := re.fullmatch(r"(\w+)/[\w/.]*", span)) and file[1] != "build":
-            if (SOURCE / file[1]).is_dir():
-                require((SOURCE / span).exists(), f"there is no file {span}")
+        file = re.fullmatch(r"(\w+)/[\w/.]*", span)
+        if file and (SOURCE / file[1] / "CMakeLists.txt").exists():
+            require((SOURCE / span).exists(), f"there is no file {span}")
     for link in page.links:
         if "://" not in link:
             file, _, anchor = link.partition("#")
