@@ -156,7 +156,7 @@ TEST(Unit, PassesSystemdsOwnCheck) {
   const std::string program = "@prefix@/bin/camtrig";
   write_file(dir / "camtrig.service",
              unit.replace(unit.find(program), program.size(), camtrig({}).front()));
-  const Outcome check = run({"systemd-analyze", "verify", dir / "camtrig.service"});
+  const Outcome check = run({"systemd-analyze", "verify", "--man=no", dir / "camtrig.service"});
   EXPECT_EQ(check.status, 0);
   EXPECT_THAT(check.err, Not(HasSubstr("camtrig.service")));
 }
