@@ -92,9 +92,8 @@ Input read_text_matrix(const stage::Run& run, std::optional<double> full_scale) 
   for (int y = 0; y < shape.rows; ++y) {
     run.stop_if_cancelled();
     numbers.values.read(0, y, std::as_writable_bytes(std::span(row)));
-    // NOLINTNEXTLINE(bugprone-incorrect-roundings): none is negative, and lround is a slow call
-    std::ranges::transform(row, levels.begin(),
-                           [&](double each) { return static_cast<int>(each / unit + 0.5); });
+    for (int x = 0; x < shape.columns; ++x)
+      levels[x] = is_scaled ? std::lround(row[x] / unit) : static_cast<long>(row[x]);
     input.scan.write_levels(y, levels);
   }
   if (is_scaled) input.values = std::move(numbers.values);

@@ -13,28 +13,40 @@ constexpr int learning_passes = 8;
 
 using Rate = std::function<std::vector<Rated>(const std::vector<Model>&)>;
 
+constexpr std::array<double, 2> ways{-1, 1};
+
+/// A step each way along each knob.
+std::vector<Model> steps_from(const Model& model, const std::vector<Knob>& knobs) {
+  std::vector<Model> around;
+  for (const Knob& knob : knobs)
+    for (const double way : ways) knob.move(around.emplace_back(model), way * knob.step);
+  return around;
+}
+
+/// The knobs hardly depend on each other, so if several `steps` gain they are worth taking at once.
+std::optional<Model> gains_together(const Rated& from, const std::vector<Knob>& knobs,
+                                    const std::vector<Rated>& steps) {
+  Model together = from.model;
+  int gains = 0;
+  for (std::size_t i = 0; i < knobs.size(); ++i) {
+    const std::size_t way = steps[2 * i].misfit < steps[2 * i + 1].misfit ? 0 : 1;
+    if (steps[2 * i + way].misfit >= from.misfit) continue;
+    knobs[i].move(together, ways[way] * knobs[i].step);
+    ++gains;
+  }
+  return gains > 1 ? std::optional(together) : std::nullopt;
+}
+
 Rated descend_by(const Rate& rate, const Model& start, std::vector<Knob> knobs, int halvings) {
-  constexpr std::array<double, 2> ways{-1, 1};
   if (knobs.empty()) return rate({start})[0];
   Rated best{start};
   for (int round = 0, halved = 0; halved <= halvings && round < 4 * (halvings + 1); ++round) {
-    std::vector<Model> around;
-    for (const Knob& knob : knobs)
-      for (const double way : ways) knob.move(around.emplace_back(best.model), way * knob.step);
+    std::vector<Model> around = steps_from(best.model, knobs);
     if (round == 0) around.push_back(start);
     std::vector<Rated> rated = rate(around);
     if (round == 0) best = rated.back();
-
-    // The knobs hardly depend on each other, so their gains are also tried all at once.
-    Model together = best.model;
-    int gains = 0;
-    for (std::size_t i = 0; i < knobs.size(); ++i) {
-      const std::size_t way = rated[2 * i].misfit < rated[2 * i + 1].misfit ? 0 : 1;
-      if (rated[2 * i + way].misfit >= best.misfit) continue;
-      knobs[i].move(together, ways[way] * knobs[i].step);
-      ++gains;
-    }
-    if (gains > 1) rated.push_back(rate({together})[0]);
+    if (const auto together = gains_together(best, knobs, rated))
+      rated.push_back(rate({*together})[0]);
     const Rated next = preferred(rated, 0);
     if (next.misfit >= 0.995 * best.misfit) {
       for (Knob& knob : knobs) knob.step /= 2;

@@ -15,7 +15,9 @@ struct Solo {
   template <class Body>
   static void each(Size size, Body body) {
     for (int y = 0; y < size.height; ++y) {
+#ifndef __clang__
 #pragma GCC ivdep
+#endif
       for (int x = 0; x < size.width; ++x) body(x, y);
     }
   }
