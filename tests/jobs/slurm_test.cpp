@@ -170,15 +170,18 @@ TEST_F(Slurm, JobsWaitWhileTheControllerIsOutOfReach) {
 }
 
 TEST_F(Slurm, JobsWaitWhileTheUserHasTooMany) {
-  // That limit needs Slurm's database, so this sbatch only says what a real one would.
+  // That limit needs Slurm's database, so this sbatch stands in for it.
   create_directory(dir / "bin");
-  write_file(dir / "bin/sbatch",
-             "#!/bin/sh\necho 'sbatch: error: QOSMaxSubmitJobPerUserLimit' >&2\nexit 1\n");
+  write_file(dir / "bin/sbatch", R"(#!/bin/sh
+[ -e "$0.has_room" ] && exec /usr/bin/sbatch "$@"
+echo 'sbatch: error: QOSMaxSubmitJobPerUserLimit' >&2
+exit 1
+)");
   permissions(dir / "bin/sbatch", std::filesystem::perms::owner_all);
   const Variable path("PATH", fmt::format("{}:/usr/bin:/bin", (dir / "bin").native()));
   const JobId id = submit("out");
   await("the reason", [&] { return queue().find(id).note.ends_with("PerUserLimit"); });
-  remove(dir / "bin/sbatch");
+  write_file(dir / "bin/sbatch.has_room", "");
   EXPECT_EQ(await_end(id).state, done);
   EXPECT_EQ(queue().find(id).attempts, 1);
   close();
