@@ -88,6 +88,9 @@ void Subscriptions::note_readings(const std::string& camera, const ReadingsSumma
 void Subscriptions::tend(const Rig& rig, const StatusFor& status_for) {
   std::erase_if(subscribers_, [](const Subscriber& known) { return known.call.peer->is_gone(); });
   const Clock::time_point now = Clock::now();
+  // In rounds, so that many subscribers share one status, and seldom hold up a request.
+  if (now < next_round_) return;
+  next_round_ = now + least_interval;
   std::map<const Camera*, std::vector<Call>> histograms;
   // Most are sent the same, and making it takes longer than sending it.
   std::map<std::pair<std::string, Rights>, v1::Reply> statuses;
@@ -113,8 +116,7 @@ Subscriptions::Clock::time_point Subscriptions::next_due() const {
   Clock::time_point due = Clock::time_point::max();
   for (const Subscriber& subscriber : subscribers_)
     if (subscriber.wants_updates()) due = std::min(due, subscriber.due);
-  // One that is behind stays due.
-  return std::max(due, Clock::now() + least_interval / 2);
+  return std::max(due, next_round_);
 }
 
 }  // namespace camtrig::control

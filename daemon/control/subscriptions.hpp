@@ -41,6 +41,7 @@ class Subscriptions {
   };
 
   std::vector<Subscriber> subscribers_;
+  Clock::time_point next_round_;
 };
 
 }  // namespace camtrig::control
