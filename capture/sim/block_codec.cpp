@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/each_width.hpp"
+#include "core/vectors.hpp"
 
 namespace camtrig::sim {
 namespace {
@@ -52,9 +52,8 @@ bool code(Block& change, float step, float rounding) {
 
 }  // namespace
 
-CAMTRIG_EACH_WIDTH void transcode(const Scene& scene, bool key_frame,
-                                  std::span<const std::uint16_t> source,
-                                  std::span<std::uint16_t> decoded) {
+void transcode(const Scene& scene, bool key_frame, std::span<const std::uint16_t> source,
+               std::span<std::uint16_t> decoded) {
   const float top_level = (1U << scene.bits) - 1;
   const auto step = static_cast<float>(scene.compression->step * top_level);
   const float rounding = key_frame ? 0.5F : 1.0F / 6;
@@ -79,8 +78,10 @@ CAMTRIG_EACH_WIDTH void transcode(const Scene& scene, bool key_frame,
       }
     }
   };
-  for (int top = 0; top < scene.height; top += side)
-    for (int left = 0; left < scene.width; left += side) transcode_block(left, top);
+  vectorised([&] {
+    for (int top = 0; top < scene.height; top += side)
+      for (int left = 0; left < scene.width; left += side) transcode_block(left, top);
+  });
 }
 
 }  // namespace camtrig::sim

@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "capture/sim/random.hpp"
-#include "core/each_width.hpp"
+#include "core/vectors.hpp"
 
 namespace camtrig::sim {
 namespace {
@@ -34,8 +34,7 @@ double share_on(const Led& led, double start, double length) {
   return std::clamp((on_until(start + length) - on_until(start)) / length, 0.0, 1.0);
 }
 
-CAMTRIG_EACH_WIDTH void light(std::span<float> row, float everywhere, float lamp,
-                              const float* reach) {
+void light(std::span<float> row, float everywhere, float lamp, const float* reach) {
   for (std::size_t x = 0; x < row.size(); ++x) row[x] *= everywhere + lamp * reach[x];
 }
 
@@ -71,7 +70,7 @@ Lighting::Gain Lighting::gain(FrameNumber frame, int y) const {
 void Lighting::apply(std::span<float> row, int y, Gain gain) const {
   const auto everywhere = static_cast<float>(gain.everywhere);
   const auto lamp = static_cast<float>(gain.everywhere * gain.second_lamp * row_reach_[y]);
-  light(row, everywhere, lamp, column_reach_.data());
+  vectorised([&] { light(row, everywhere, lamp, column_reach_.data()); });
 }
 
 }  // namespace camtrig::sim

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "capture/sim/random.hpp"
-#include "core/each_width.hpp"
+#include "core/vectors.hpp"
 
 namespace camtrig::sim {
 namespace {
@@ -22,9 +22,8 @@ constexpr std::array<float, 4> response_of(Mosaic mosaic) {
   }
 }
 
-CAMTRIG_EACH_WIDTH void read_out(std::span<const float> row, const float* normals,
-                                 const Noise& noise, float offset, float top,
-                                 std::uint16_t* levels) {
+void read_out(std::span<const float> row, const float* normals, const Noise& noise, float offset,
+              float top, std::uint16_t* levels) {
   const auto read_variance = static_cast<float>(noise.read * noise.read);
   const auto shot_variance = static_cast<float>(noise.shot * noise.shot);
   for (std::size_t x = 0; x < row.size(); ++x) {
@@ -61,7 +60,8 @@ void Sensor::digitise(std::span<const float> row, FrameNumber frame, int y,
   Random(scene_.seed, Use::noise, rows_before * 2 * normals_.size()).fill_normal(normals_);
 
   const auto offset = static_cast<float>(scene_.black + scene_.banding * normals_.back());
-  read_out(row, normals_.data(), scene_.noise, offset, full_scale_, levels.data());
+  vectorised(
+      [&] { read_out(row, normals_.data(), scene_.noise, offset, full_scale_, levels.data()); });
 }
 
 void Sensor::blink(std::span<std::uint16_t> levels, FrameNumber frame) const {

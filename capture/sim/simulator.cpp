@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "capture/sim/block_codec.hpp"
-#include "core/each_width.hpp"
+#include "core/vectors.hpp"
 
 namespace camtrig {
 namespace {
@@ -18,7 +18,7 @@ ClipInfo describe(const Scene& scene) {
   return {.format = "simulator", .layout = layout, .fps = scene.fps, .frames = scene.frames};
 }
 
-CAMTRIG_EACH_WIDTH void narrow(std::span<const std::uint16_t> levels, std::byte* pixels) {
+void narrow(std::span<const std::uint16_t> levels, std::byte* pixels) {
   std::ranges::transform(levels, pixels, [](int level) { return std::byte(level); });
 }
 
@@ -40,7 +40,7 @@ void Renderer::render(FrameNumber frame, std::span<std::byte> pixels) {
   if (scene_->bits > 8)
     std::memcpy(pixels.data(), levels.data(), std::span(levels).size_bytes());
   else
-    narrow(levels, pixels.data());
+    vectorised([&] { narrow(levels, pixels.data()); });
 }
 
 void Renderer::expose(FrameNumber frame) {

@@ -1,7 +1,7 @@
 #include <vector>
 
+#include "core/vectors.hpp"
 #include "processing/defectogram/passes.hpp"
-#include "processing/parallel/vectors.hpp"
 #include "processing/sdk/stopwatch.hpp"
 
 namespace camtrig::defectogram {

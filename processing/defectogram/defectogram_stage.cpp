@@ -1,10 +1,10 @@
 #include "processing/defectogram/defectogram_stage.hpp"
 
+#include "core/cores.hpp"
 #include "processing/defectogram/echoes.hpp"
 #include "processing/defectogram/output.hpp"
 #include "processing/defectogram/picture.hpp"
 #include "processing/defectogram/sweep.hpp"
-#include "processing/parallel/parallel.hpp"
 
 namespace camtrig::defectogram {
 namespace {
@@ -40,7 +40,7 @@ bool DefectogramStage::gains_from_gpu(const stage::Run& run) const {
   // About what a core filters while a GPU starts. The files keep no more than four busy.
   constexpr std::uintmax_t bytes_a_core = 150'000'000;
   return is_regular_file(run.input()) &&
-         file_size(run.input()) > bytes_a_core * std::min(core_count(), 4);
+         file_size(run.input()) > bytes_a_core * std::min(usable_cores(), 4);
 }
 
 void DefectogramStage::run(const stage::Run& run) {

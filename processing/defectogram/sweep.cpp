@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/cores.hpp"
 #include "processing/parallel/parallel.hpp"
 
 namespace camtrig::defectogram {
@@ -83,7 +84,7 @@ Tally filter_scan(const Sweep& sweep, const Scan& scan, std::span<const Scan> re
     Tally tally;
   };
   std::vector<Lane> lanes(
-      std::clamp<std::size_t>(pieces_bytes / piece.padded_bytes(), 1, core_count()));
+      std::clamp<std::size_t>(pieces_bytes / piece.padded_bytes(), 1, usable_cores()));
   Tally tally;
   int next = 0;
   const auto choose = [&](int i) {

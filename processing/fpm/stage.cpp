@@ -1,8 +1,8 @@
 #include "processing/fpm/stage.hpp"
 
+#include "core/cores.hpp"
 #include "processing/fpm/output/report.hpp"
 #include "processing/fpm/reconstruction.hpp"
-#include "processing/parallel/parallel.hpp"
 
 namespace camtrig::fpm {
 namespace {
@@ -93,7 +93,7 @@ bool FpmStage::gains_from_gpu(const Run& run) const {
   const auto stack = open_stack(run);
   const Tiling tiling = tiling_for(settings_, stack->info().size);
   const double tiles = std::ceil(1.0 * tiling.count() / settings_.parts);
-  const double pixels_on_a_core = std::ceil(tiles / core_count()) * tiling.tile.area() *
+  const double pixels_on_a_core = std::ceil(tiles / usable_cores()) * tiling.tile.area() *
                                   leds_of(settings_, stack->info()).size() * settings_.passes;
   // About what a server's core does while a GPU starts and ends.
   return pixels_on_a_core > (settings_.precision == Precision::float64 ? 0.7e8 : 1.5e8);

@@ -29,30 +29,6 @@ const camtrig_stage* load(const Path& library) {
   return calls;
 }
 
-/// A setting's `type` and `choices`, from the words with which it says what it accepts.
-Json type_of(const camtrig_setting& setting) {
-  std::string_view accepts = setting.accepts;
-  constexpr std::string_view or_auto = R"(, or "auto")";
-  std::vector<std::string> choices;
-  const bool is_automatic = accepts.ends_with(or_auto);
-  if (is_automatic) accepts.remove_suffix(or_auto.size());
-
-  const char* type = setting.is_path != 0 ? "path" : "text";
-  for (const auto& [start, name] : {std::pair("true or false", "boolean"),
-                                    {"a whole number", "integer"},
-                                    {"a number", "number"},
-                                    {"a list", "list"},
-                                    {"[", "list"}})
-    if (accepts.starts_with(start)) type = name;
-  if (constexpr std::string_view one_of = "one of "; accepts.starts_with(one_of)) {
-    type = "choice";
-    boost::split(choices, accepts.substr(one_of.size()), [](char each) { return each == ','; });
-    for (std::string& choice : choices) boost::trim(choice);
-  }
-  if (is_automatic) choices.emplace_back("auto");
-  return {{"type", type}, {"choices", choices}};
-}
-
 }  // namespace
 
 Plugin::Plugin(const Path& library, const config::Entries& settings) : calls_(load(library)) {
@@ -89,7 +65,6 @@ Json Plugin::settings(const char* value_name) const {
                     {"accepts", each->accepts},
                     {"help", each->help},
                     {"is_path", each->is_path != 0}});
-    list.back().update(type_of(*each));
   }
   return list;
 }

@@ -17,8 +17,7 @@ class Plugin {
   explicit Plugin(const Path& library, const config::Entries& settings = {});
 
   std::string summary() const { return calls_->summary ? calls_->summary : ""; }
-  /// For each: `key`, `accepts`, `help`, `is_path`, `type`, `choices`, and its present value as
-  /// `value_name`.
+  /// For each: `key`, `accepts`, `help`, `is_path`, and its present value as `value_name`.
   Json settings(const char* value_name) const;
 
   // As for Stage.

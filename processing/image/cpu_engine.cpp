@@ -2,6 +2,7 @@
 #include <numeric>
 #include <opencv2/imgproc.hpp>
 
+#include "core/cores.hpp"
 #include "core/memory.hpp"
 #include "core/page_buffer.hpp"
 #include "formats/samples.hpp"
@@ -9,7 +10,6 @@
 #include "processing/image/equalised.hpp"
 #include "processing/image/wide_median.hpp"
 #include "processing/parallel/busy_clock.hpp"
-#include "processing/parallel/parallel.hpp"
 
 namespace camtrig::image {
 namespace {
@@ -177,7 +177,7 @@ class CpuEngine : public Engine {
  public:
   explicit CpuEngine(Work work) : work_(std::move(work)) {
     const std::int64_t frame_bytes = work_.layout.bytes();
-    const int threads = work_.threads.value_or(core_count());
+    const int threads = work_.threads.value_or(usable_cores());
     // A batch stays in its core's cache from reading to saving.
     const std::int64_t batch_frames =
         std::max<std::int64_t>(std::min((512 << 10) / frame_bytes, work_.frames / threads), 1);

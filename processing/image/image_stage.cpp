@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/cores.hpp"
 #include "core/pixel_loader.hpp"
 #include "formats/extension.hpp"
 #include "formats/samples.hpp"
@@ -88,7 +89,7 @@ bool ImageStage::gains_from_gpu(const stage::Run& run) const {
   // The first time includes loading the code.
   const double core_seconds =
       std::min(time_sample(), time_sample()) * frames * layout.height / sample.height;
-  return core_seconds / std::min(settings_.threads.value_or(core_count()), core_count()) >
+  return core_seconds / std::min(settings_.threads.value_or(usable_cores()), usable_cores()) >
          start_seconds + frames * layout.bytes() / file_bytes_a_second;
 }
 

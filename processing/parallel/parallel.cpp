@@ -8,8 +8,6 @@
 
 namespace camtrig {
 
-int core_count() { return tbb::this_task_arena::max_concurrency(); }
-
 void parallel_for(int count, const std::function<void(int)>& body) {
   // Or a thread that waits here could take up a long item of the conveyor that it works for.
   tbb::this_task_arena::isolate([&] { tbb::parallel_for(0, count, body); });

@@ -7,9 +7,6 @@
 
 namespace camtrig {
 
-/// The cores that this process may use.
-int core_count();
-
 void parallel_for(int count, const std::function<void(int)>& body);
 
 template <class Item, class Function>

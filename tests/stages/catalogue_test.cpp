@@ -23,22 +23,9 @@ TEST(Catalogue, BrokenLibrariesAreNamedAndHideNoOther) {
 TEST(Catalogue, SettingsAreListedWithDefaultsAndPaths) {
   const json settings = answer({"stages", "faulty", "--plugins", test_stages}).at(0).at("settings");
   EXPECT_EQ(settings.at(1), json::parse(R"({"key": "files", "default": null, "is_path": false,
-      "type": "integer", "choices": [],
       "accepts": "a whole number from 1 to 99", "help": "Makes the output a folder of so many."})"));
   EXPECT_EQ(settings.at(2).at("is_path"), true);
   EXPECT_EQ(settings.at(3).at("default"), "result");
-}
-
-TEST(Catalogue, SettingsHaveATypeAndTheirChoices) {
-  const json settings = answer({"stages", "fpm"}).at(0).at("settings");
-  std::map<std::string, json> types;
-  for (const json& setting : settings)
-    types[setting.at("key")] = {setting.at("type"), setting.at("choices")};
-  EXPECT_EQ(types["na"].dump(), R"(["number",[]])");
-  EXPECT_EQ(types["leds"].dump(), R"(["path",[]])");
-  EXPECT_EQ(types["crop"].dump(), R"(["list",[]])");
-  EXPECT_EQ(types["drop_half_lit"].dump(), R"(["boolean",["auto"]])");
-  EXPECT_EQ(types["wavefront"].dump(), R"(["choice",["spherical","plane","converging","auto"]])");
 }
 
 TEST(Catalogue, RunningWhatIsNoStageSaysWhy) {

@@ -4,9 +4,9 @@
 #include <optional>
 #include <utility>
 
+#include "core/cores.hpp"
 #include "processing/fpm/gpu/card.hpp"
 #include "processing/fpm/gpu/kernels.hpp"
-#include "processing/parallel/parallel.hpp"
 
 namespace camtrig::fpm {
 namespace {
@@ -186,7 +186,7 @@ class GpuEngine : public Engine {
     const auto at_once =
         std::clamp<std::int64_t>(tiles, 1, std::min(2 * filling, tiles_within(memory, shape)));
     // cuFFT's many short kernels want large batches. Each lane needs a core to wait on.
-    const auto lanes = std::min<std::int64_t>({fuses ? 8 : 3, (at_once + 3) / 4, core_count()});
+    const auto lanes = std::min<std::int64_t>({fuses ? 8 : 3, (at_once + 3) / 4, usable_cores()});
     Solvers solvers{.batch = static_cast<int>(at_once == tiles ? (at_once + lanes - 1) / lanes
                                                                : at_once / lanes)};
     for (int lane = 0; lane < lanes; ++lane) {

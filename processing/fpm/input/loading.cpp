@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/cores.hpp"
 #include "processing/fpm/model/plausibility.hpp"
 #include "processing/parallel/parallel.hpp"
 
@@ -142,7 +143,8 @@ std::vector<Shot> load(Stack& stack, const std::vector<Led>& leds, const Setting
     bool is_saturated = false;
   };
   const StackInfo& info = stack.info();
-  std::vector<Lane> lanes(std::clamp<std::int64_t>((32 << 20) / info.size.area(), 1, core_count()));
+  std::vector<Lane> lanes(
+      std::clamp<std::int64_t>((32 << 20) / info.size.area(), 1, usable_cores()));
   Roll roll(leds, settings);
   std::int64_t span = 0;
   Conveyor{static_cast<int>(lanes.size()), [&](int i) { return stack.read(lanes[i].frame); },

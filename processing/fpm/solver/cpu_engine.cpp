@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/cores.hpp"
 #include "processing/fpm/solver/engine.hpp"
 #include "processing/fpm/solver/solo.hpp"
 #include "processing/parallel/parallel.hpp"
@@ -63,7 +64,7 @@ class CpuEngine : public Engine {
   Solvers make_solvers(const Shape& shape, int tiles, std::int64_t memory) const override {
     // More lanes than cores, so that none idles while a finished tile waits for its turn.
     const auto wanted =
-        std::min<std::int64_t>({2 * core_count(), tiles, memory / working_bytes(shape)});
+        std::min<std::int64_t>({2 * usable_cores(), tiles, memory / working_bytes(shape)});
     Solvers solvers;
     solvers.lanes.resize(std::max<std::int64_t>(wanted, 1));
     for (auto& lane : solvers.lanes) lane = std::make_unique<CpuSolver>(shape);

@@ -6,8 +6,8 @@
 #include <numeric>
 #include <vector>
 
+#include "core/vectors.hpp"
 #include "processing/fpm/solver/butterflies.hpp"
-#include "processing/parallel/vectors.hpp"
 
 namespace camtrig::fpm {
 

@@ -53,4 +53,9 @@ auto with_vectors(auto use, [[maybe_unused]] int most_bytes = 64) {
   return use(Vectors<16>{});
 }
 
+/// Does `body`, whose plain loops are compiled for each width.
+void vectorised(auto body) {
+  with_vectors([&](auto vectors) { vectors.run(body); });
+}
+
 }  // namespace camtrig
