@@ -1,7 +1,7 @@
 #include "formats/cine_reader.hpp"
 
 #include <algorithm>
-#include <boost/range/irange.hpp>
+#include <ranges>
 
 #include "formats/clip_errors.hpp"
 #include "formats/raw_bytes.hpp"
@@ -41,8 +41,8 @@ std::optional<FrameStamp> CineReader::read(std::span<std::byte> pixels) {
 
 /// The frame on which the search ends is read next, so a damaged number cannot mislead it unseen.
 std::int64_t CineReader::skip_towards(FrameNumber number) {
-  const auto rest = boost::irange<std::int64_t>(index_, header_.frames);
-  const auto beyond = std::partition_point(rest.begin(), rest.end(), [&](std::int64_t index) {
+  const auto rest = std::views::iota(index_, std::int64_t{header_.frames});
+  const auto beyond = std::ranges::partition_point(rest, [&](std::int64_t index) {
     const std::optional<FrameNumber> found = number_if_whole(index);
     return found && *found <= number;
   });

@@ -90,7 +90,8 @@ class Hdf5Clip final : public ClipWriter {
     chunk_.clear();
     // The disk starts now, instead of when the whole file is synced.
     constexpr std::size_t writeback_bytes = 8 << 20;
-    if ((unsent_bytes_ += pixels.size()) < writeback_bytes) return;
+    unsent_bytes_ += pixels.size();
+    if (unsent_bytes_ < writeback_bytes) return;
     sync_file_range(File(path_, O_RDONLY).descriptor(), 0, 0, SYNC_FILE_RANGE_WRITE);
     unsent_bytes_ = 0;
   }
