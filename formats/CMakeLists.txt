@@ -24,7 +24,7 @@ add_library(hdf5_reader MODULE hdf5_reader.cpp)
 target_link_libraries(hdf5_reader PRIVATE camtrig_core PkgConfig::hdf5)
 target_include_directories(hdf5_reader PRIVATE ${PROJECT_BINARY_DIR}/include/formats)
 set_target_properties(hdf5_reader PROPERTIES PREFIX "" OUTPUT_NAME hdf5.reader
-  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/camtrig INSTALL_RPATH_USE_LINK_PATH ON)
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/camtrig BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS hdf5_reader LIBRARY DESTINATION lib/camtrig)
 add_dependencies(camtrig_formats hdf5_reader)
 
