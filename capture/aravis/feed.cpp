@@ -15,11 +15,12 @@ std::size_t slots_to_lend(double fps) {
 
 std::int64_t frames_between(std::uint64_t earlier, std::uint64_t later, double periods) {
   constexpr std::uint64_t cycle = 65535;
-  if (later > earlier) return static_cast<std::int64_t>(later - earlier);
-  const auto if_wrapped = static_cast<std::int64_t>(later + cycle - earlier);
-  const bool wrapped = earlier <= cycle && (earlier - later > cycle / 2 ||
-                                            2 * periods > static_cast<double>(if_wrapped));
-  return wrapped ? if_wrapped : 0;
+  const auto ahead = static_cast<std::int64_t>(later - earlier);
+  if (std::max(earlier, later) > cycle) return std::max<std::int64_t>(ahead, 0);
+  const std::int64_t steps = ahead > 0 ? ahead : ahead + std::int64_t{cycle};
+  // An id that is over half a cycle ahead is a late one, unless the time bears it out.
+  return std::cmp_less_equal(steps, cycle / 2) || 2 * periods > static_cast<double>(steps) ? steps
+                                                                                           : 0;
 }
 
 Feed::Feed(Inlet& inlet, const SourceInfo& info)

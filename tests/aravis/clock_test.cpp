@@ -57,10 +57,13 @@ TEST(FrameIds, CountAcrossAWrapThatSkipsZero) {
     const int id = pick(1, 65535);
     const int step = pick(1, 30000);
     RC_ASSERT(aravis::frames_between(id, (id - 1 + step) % 65535 + 1, 0) == step);
+    RC_ASSERT(aravis::frames_between((id - 1 + step) % 65535 + 1, id, 0) == 0);
   });
   EXPECT_EQ(aravis::frames_between(65535, 65537, 0), 2);
   EXPECT_EQ(aravis::frames_between(1'000'000, 1, 0), 0);
   EXPECT_EQ(aravis::frames_between(20'000, 1, 3), 0);
+  EXPECT_EQ(aravis::frames_between(150, 65'530, 1), 0);
+  EXPECT_EQ(aravis::frames_between(150, 65'530, 65'000), 65'380);
   EXPECT_EQ(aravis::frames_between(20'000, 1, 45'000), 45'536);
 }
 
