@@ -49,6 +49,7 @@ Daemon::~Daemon() { server_.stop(); }
 
 void Daemon::run(const std::function<bool()>& is_done) {
   const Idle idle = [this] {
+    if (stop_wanted_) rig_.stop_beside_hang();
     hurry();
     turn();
   };

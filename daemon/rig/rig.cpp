@@ -77,6 +77,13 @@ std::vector<Applied> Rig::change(const Settings& settings, const std::set<std::s
   return applied;
 }
 
+void Rig::stop_beside_hang() {
+  const auto hangs = [](const Camera& camera) { return camera.status().state == State::hung; };
+  if (std::ranges::none_of(cameras_, hangs)) return;
+  for (Camera& camera : cameras_)
+    if (camera.is_open()) camera.stop();
+}
+
 void Rig::stop(const Idle& idle) {
   for (Camera& camera : cameras_) camera.stop();
   do idle();

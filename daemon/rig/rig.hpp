@@ -22,6 +22,9 @@ class Rig {
   /// Changes each of the cameras named or, with an Error, none.
   std::vector<Applied> change(const Settings& settings, const std::set<std::string>& cameras,
                               const Idle& idle);
+  /// For when `stop` cannot be reached, since a change waits for a camera that hangs: has the
+  /// others save what they hold. Does nothing unless one hangs.
+  void stop_beside_hang();
   /// Returns when all that was held is saved.
   void stop(const Idle& idle);
 

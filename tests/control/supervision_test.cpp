@@ -150,6 +150,24 @@ TEST_F(Hang, HoldsUpOnlyWhatNeedsTheCameraAndShowsInTheStatus) {
   EXPECT_TRUE(feeds_watchdog());
 }
 
+TEST(Stop, ReachesTheCamerasBesideOneThatHangs) {
+  const TempDir dir;
+  const SettingsBook book({.assignments = {"camera.a={source='sim:still',fps=100}",
+                                           "camera.b={source='sim:still',fps=100}",
+                                           "recording.dir=" + dir.path().string()}});
+  Rig rig(book.settings());
+  const Camera& never_started = rig.cameras()[0];
+  Camera& healthy = rig.cameras()[1];
+  healthy.start();
+  while (!healthy.is_at_rest()) {
+    std::this_thread::sleep_for(10ms);
+    rig.tend();
+    rig.stop_beside_hang();
+  }
+  EXPECT_EQ(never_started.status().state, State::hung);
+  EXPECT_EQ(healthy.status().state, State::ended);
+}
+
 TEST(Unit, PassesSystemdsOwnCheck) {
   const TempDir dir;
   std::string unit = read_file(CAMTRIG_SOURCE_DIR "/systemd/camtrig.service.in");
