@@ -33,6 +33,11 @@ void ReplaySource::run(Inlet& inlet) {
   const UtcTime utc_start = std::chrono::system_clock::now();
   // Only time spent waiting for the ring fills the buffer: a slow decoder loses no frames.
   Clock::duration buffered{};
+  FrameStamp latest{.number = -1};
+  const auto time_of = [this](std::int64_t frames) {
+    return std::chrono::round<std::chrono::nanoseconds>(
+        std::chrono::duration<double>(static_cast<double>(frames) / info_.fps));
+  };
 
   while (!inlet.stop_wanted()) {
     std::optional<Slot> slot = inlet.take_slot();
@@ -44,11 +49,15 @@ void ReplaySource::run(Inlet& inlet) {
       if (inlet.stop_wanted()) return;
     }
     std::optional<FrameStamp> stamp = read(slot ? inlet.pixels(*slot) : discard.data());
-    if (!stamp) return;
+    if (!stamp) {
+      if (const std::int64_t lacking = next_ - 1 - latest.number; lacking > 0)
+        inlet.drop({next_ - 1, latest.time + time_of(lacking)}, LossCause::source);
+      return;
+    }
 
-    const auto offset = std::chrono::round<std::chrono::nanoseconds>(
-        std::chrono::duration<double>(static_cast<double>(stamp->number) / info_.fps));
+    const auto offset = time_of(stamp->number);
     if (!keeps_times) stamp->time = utc_start + offset;
+    latest = *stamp;
     if (info_.live && Clock::now() < start + offset) {
       buffered = {};
       sleep_until(start + offset, inlet);
@@ -64,6 +73,9 @@ void ReplaySource::run(Inlet& inlet) {
 std::optional<FrameStamp> ReplaySource::read(std::byte* pixels) {
   const std::span into(pixels, info_.layout.bytes());
   std::optional<FrameStamp> stamp = reader_->read(into);
+  // A recording may lack its last frames.
+  if (const ClipInfo& clip = reader_->info(); !stamp && clip.missing > 0)
+    next_ = std::max(next_, lap_start_ + clip.frames.value_or(0) + clip.missing);
   if (!stamp && rewind_) {
     reader_ = rewind_();
     if (reader_->info().layout != info_.layout)

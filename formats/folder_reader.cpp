@@ -33,8 +33,8 @@ std::optional<double> rate_of(const std::vector<std::string>& rows) {
   return valid_rate(std::abs(frames / whole - seconds) < 1e-9 ? whole : frames / seconds);
 }
 
-/// The numbers from 0 of exported frames, which skip those that the clip lacked. None if the files
-/// have been renamed.
+/// The numbers of exported frames, which skip those that the clip lacked. None if the files have
+/// been renamed.
 std::vector<FrameNumber> numbers_in(const std::vector<std::string>& names) {
   constexpr std::string_view prefix = "frame_";
   std::vector<FrameNumber> numbers;
@@ -47,8 +47,6 @@ std::vector<FrameNumber> numbers_in(const std::vector<std::string>& names) {
       return {};
     numbers.push_back(number);
   }
-  const FrameNumber first = numbers.front();
-  for (FrameNumber& number : numbers) number -= first;
   return numbers;
 }
 
@@ -65,13 +63,7 @@ class FolderReader : public FrameReader {
       for (std::size_t i = 1; i < files; ++i) *info_.frames += *open_file(i)->info().frames;
       return;
     }
-    if (const auto rows = exported_times(folder_); !rows.empty()) {
-      numbers_ = numbers_in(listing_.names);
-      if (!numbers_.empty()) {
-        info_.fps = rate_of(rows);
-        info_.missing = numbers_.back() + 1 - *info_.frames;
-      }
-    }
+    if (const auto rows = exported_times(folder_); !rows.empty()) follow_export(rows);
     ahead_.emplace(info_.layout.bytes(), files,
                    [this](std::size_t index, std::span<std::byte> pixels) {
                      const auto image = open_file(index);
@@ -97,6 +89,25 @@ class FolderReader : public FrameReader {
   }
 
  private:
+  void follow_export(const std::vector<std::string>& rows) {
+    numbers_ = numbers_in(listing_.names);
+    if (numbers_.empty()) return;
+    std::vector<FrameNumber> listed(rows.size());
+    std::ranges::transform(rows, listed.begin(), number_in<FrameNumber>);
+    std::ranges::sort(listed);
+    for (std::size_t i = 0; i < numbers_.size(); ++i)
+      if (!std::ranges::binary_search(listed, numbers_[i]))
+        throw Error(
+            "{} holds {}, which its times.csv does not list, so it may be left from another "
+            "export. "
+            "Remove such frames, or times.csv if they belong",
+            folder_.native(), listing_.names[i]);
+    const FrameNumber first = numbers_.front();
+    for (FrameNumber& number : numbers_) number -= first;
+    info_.fps = rate_of(rows);
+    info_.missing = numbers_.back() + 1 - std::ssize(numbers_);
+  }
+
   std::unique_ptr<FrameReader> open_file(std::size_t index) const {
     const std::filesystem::path path = folder_ / listing_.names[index];
     const Opener open = opener_for(path);

@@ -63,7 +63,9 @@ class VideoReader : public FrameReader {
     ++frames_read_;
     ++number_;
     if (!ticks_) return number_;
-    const double tick = number_in<std::uint32_t>(read_line(*ticks_));
+    const std::string line = read_line(*ticks_);
+    if (line.empty()) fail("ffprobe stopped giving their times");
+    const double tick = number_in<std::uint32_t>(line);
     return number_ = std::max<FrameNumber>(number_, std::llround(tick * facts_.frames_a_tick));
   }
 

@@ -80,6 +80,8 @@ class Export final : public stage::Stage {
       if (clip.frames)
         run.progress(std::min(1.0, static_cast<double>(reached + 1) / (first_ + *clip.frames)));
     }
+    const ClipInfo& whole = reader->info();
+    if (whole.missing > 0) reached = whole.frames.value_or(0) + whole.missing - 1;
     expect_range_within(reached, written);
     writer->finish();
     compare_rate_with_times(run, clip, written);

@@ -1,3 +1,4 @@
+#include "formats/cine_writer.hpp"
 #include "processing/export/clip_writer.hpp"
 #include "tests/cli/program.hpp"
 #include "tests/formats/camera_files.hpp"
@@ -50,6 +51,27 @@ TEST(Export, FramesKeepTheirNumbersInARecordingThatLacksItsFirst) {
   const auto facts = answer({"info", dir / "a.cine"});
   EXPECT_EQ(facts.at("frames"), 4);
   EXPECT_EQ(facts.at("seconds"), 50.02);
+}
+
+TEST(Export, FramesThatARecordingLacksAtItsEndCountToo) {
+  const TempDir dir;
+  const FrameLayout layout = make_layout(8, 8, 8);
+  const std::vector<std::byte> pixels(layout.bytes());
+  WriteBuffers buffers;
+  CineWriter writer(dir / "a.cine", layout, 100, {}, 50);
+  for (FrameNumber number = 0; number < 40; ++number)
+    writer.append(std::array{FrameView{{number}, pixels.data()}}, buffers);
+  writer.finish({0, 49});
+  EXPECT_EQ(answer({"scan", dir / "a.cine"}).at("lost"), 10);
+  answer(exporting(dir / "a.cine", dir / "b.cine"), {"last=49"});
+  EXPECT_EQ(read_clip(dir / "b.cine").numbers().size(), 40);
+}
+
+TEST(Export, AFolderWithFramesOfAnotherExportIsRefused) {
+  const TempDir dir;
+  answer(exporting(make_recording(dir.path(), 6), dir / "frames"), {"last=2"});
+  copy_file(dir / "frames/frame_000002.png", dir / "frames/frame_000003.png");
+  expect_refusal(camtrig({"info", dir / "frames"}), 1, "frame_000003.png, which its times.csv");
 }
 
 TEST(Export, NeverReplacesARecording) {
