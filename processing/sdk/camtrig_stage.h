@@ -25,9 +25,7 @@ typedef struct camtrig_error {
 
 typedef struct camtrig_setting {
   const char* key;
-  /* Completes "expected ...". Its start gives the type: "true or false", "a whole number",
-   * "a number", "a list" or "[", "one of a, b", else text. */
-  const char* accepts;
+  const char* accepts; /* Completes "expected ...". */
   const char* help;
   const char* value; /* As JSON, or "null" if it is left to the stage. */
   int is_path;       /* It names a file or folder that the stage reads. */

@@ -77,25 +77,22 @@ TEST_P(AnalyserTest, LargeFramesThatAreCopiedAndSplitAgreeToo) {
 }
 
 TEST_P(AnalyserTest, ACameraThatFillsTheLinkLeavesAnotherItsTurn) {
+  if (!on_gpu()) GTEST_SKIP() << "there is no link to share";
   const FrameLayout layout = make_layout(1024, 1024, 8);
   const Analysis analysis =
       analysis_for(layout, make_rules({{"b", BrightnessSettings{.above = 9}}}, layout, 100, ""));
   std::vector<Slot> slots(32);
   std::iota(slots.begin(), slots.end(), 0);
   const Arena arena(layout, slots.size());
-  const auto pinning = on_gpu() ? gpu::pin_arena(arena) : nullptr;
-  const auto make = [&] {
-    return on_gpu() ? gpu::make_analyser(arena, analysis, {})
-                    : make_cpu_analyser(arena, analysis, 2, 32);
-  };
+  const auto pinning = gpu::pin_arena(arena);
   const auto finishes_a_batch = [&](Analyser& analyser) {
     while (analyser.room() > 0)
       analyser.submit(std::span(slots).first(std::min<std::size_t>(analyser.room(), slots.size())),
                       {});
     return analyser.collect().has_value();
   };
-  const auto busy = make();
-  const auto other = make();
+  const auto busy = gpu::make_analyser(arena, analysis, {});
+  const auto other = gpu::make_analyser(arena, analysis, {});
   int busy_batches = 0;
   for (int others = 0; others < 10 && busy_batches < 1000;) {
     busy_batches += finishes_a_batch(*busy);
