@@ -4,12 +4,12 @@
 #include <nlohmann/json.hpp>
 
 #include "capture/recording_store.hpp"
-#include "daemon/rig/camera_log.hpp"
 #include "daemon/cli/clip_run.hpp"
 #include "daemon/cli/commands.hpp"
 #include "daemon/cli/output.hpp"
 #include "daemon/cli/rule_summary.hpp"
 #include "daemon/cli/scan_tables.hpp"
+#include "daemon/rig/camera_log.hpp"
 #include "daemon/signals.hpp"
 
 namespace camtrig::cli {

@@ -4,12 +4,12 @@
 
 #include <nlohmann/json.hpp>
 
-#include "daemon/settings/change_file.hpp"
 #include "daemon/cli/commands.hpp"
 #include "daemon/cli/output.hpp"
 #include "daemon/control/messages.hpp"
 #include "daemon/daemon.hpp"
 #include "daemon/logging.hpp"
+#include "daemon/settings/change_file.hpp"
 #include "daemon/signals.hpp"
 
 namespace camtrig::cli {

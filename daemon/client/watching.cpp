@@ -2,12 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
-#include "daemon/counted.hpp"
 #include "daemon/cli/output.hpp"
 #include "daemon/client/client.hpp"
 #include "daemon/client/commands.hpp"
 #include "daemon/client/phrases.hpp"
 #include "daemon/control/messages.hpp"
+#include "daemon/counted.hpp"
 
 namespace camtrig::cli {
 namespace {

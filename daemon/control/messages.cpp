@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "capture/sidecar.hpp"
-#include "daemon/rig/camera.hpp"
 #include "daemon/control/call.hpp"
+#include "daemon/rig/camera.hpp"
 
 namespace camtrig::control {
 namespace {
