@@ -9,3 +9,8 @@ set(CAMTRIG_HIGHWAY_TARGETS
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)"
   CACHE INTERNAL "")
 target_compile_definitions(camtrig_trigger PRIVATE ${CAMTRIG_HIGHWAY_TARGETS})
+
+# The scoring code is the same for every target, and takes minutes to instrument for all of them.
+if(CAMTRIG_SANITIZE)
+  set_source_files_properties(cpu/scoring.cpp PROPERTIES COMPILE_DEFINITIONS HWY_COMPILE_ONLY_STATIC)
+endif()
